@@ -1,0 +1,3 @@
+scrim_module(base
+  SOURCES arena.c buf.c error.c file.c map.c pool.c
+  USES PkgConfig::sodium PkgConfig::utf8proc Threads::Threads Iconv::Iconv m)

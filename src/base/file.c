@@ -1,0 +1,163 @@
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
+static scrim_status map_descriptor(mapped_file *out, int fd, const char *path, scrim_error *err)
+{
+    struct stat info;
+    if (fstat(fd, &info) != 0) {
+        return error_errno(err, "cannot read %s", path);
+    }
+    if (!S_ISREG(info.st_mode)) {
+        return error_set(err, SCRIM_ERR_IO, "%s is not a regular file", path);
+    }
+    size_t len = (size_t)info.st_size;
+    const char *bytes = len > 0 ? mmap(NULL, len, PROT_READ, MAP_PRIVATE, fd, 0) : "";
+    if (bytes == MAP_FAILED) {
+        return error_errno(err, "cannot read %s", path);
+    }
+    uint64_t changed_ns = (uint64_t)info.st_ctim.tv_sec * 1000000000 + (uint64_t)info.st_ctim.tv_nsec;
+    *out = (mapped_file){{bytes, len}, {(uint64_t)info.st_dev, info.st_ino, len, changed_ns}};
+    return SCRIM_OK;
+}
+
+scrim_status file_map(mapped_file *out, const char *path, scrim_error *err)
+{
+    /* Without O_NONBLOCK, a named pipe would hang here instead of being refused. */
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0) {
+        return error_errno(err, "cannot open %s", path);
+    }
+    scrim_status status = map_descriptor(out, fd, path, err);
+    close(fd);
+    return status;
+}
+
+void file_unmap(mapped_file *file)
+{
+    if (file->bytes.len > 0) {
+        munmap((void *)file->bytes.ptr, file->bytes.len);
+    }
+    *file = (mapped_file){0};
+}
+
+void file_release_pages(str bytes)
+{
+    size_t before = (uintptr_t)bytes.ptr % (size_t)sysconf(_SC_PAGESIZE);
+    (void)madvise((void *)(bytes.ptr - before), bytes.len + before, MADV_DONTNEED);
+}
+
+scrim_status file_write(int fd, str bytes, const char *name, scrim_error *err)
+{
+    while (bytes.len > 0) {
+        ssize_t n = write(fd, bytes.ptr, bytes.len);
+        if (n < 0 && errno != EINTR) {
+            return error_errno(err, "cannot write %s", name);
+        }
+        bytes = str_slice(bytes, n > 0 ? (size_t)n : 0, bytes.len);
+    }
+    return SCRIM_OK;
+}
+
+scrim_status new_file_open(new_file *out, const char *path, scrim_error *err)
+{
+    CLEANUP(buf_free) buf temp_path = {0};
+    TRY(buf_printf(&temp_path, err, "%s.part-XXXXXX", path));
+    int fd = mkostemp(temp_path.ptr, O_CLOEXEC);
+    if (fd < 0) {
+        return error_errno(err, "cannot create %s", path);
+    }
+    *out = (new_file){.fd = fd, .path = path, .temp_path = temp_path};
+    temp_path = (buf){0};
+    return SCRIM_OK;
+}
+
+/* Makes the new name last through a power cut. Some file systems cannot, which is no reason to fail. */
+static void sync_folder_of(char *path)
+{
+    char *slash = strrchr(path, '/');
+    if (slash == NULL) {
+        return;
+    }
+    *slash = '\0';
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    *slash = '/';
+    if (fd >= 0) {
+        (void)fsync(fd);
+        close(fd);
+    }
+}
+
+scrim_status new_file_commit(new_file *file, bool replace, scrim_error *err)
+{
+    /* Sync first, or a crash could leave an empty file under the name. */
+    if (fsync(file->fd) != 0) {
+        return error_errno(err, "cannot write %s", file->path);
+    }
+    int failed = replace ? rename(file->temp_path.ptr, file->path) : link(file->temp_path.ptr, file->path);
+    if (failed != 0 && (replace || errno != EEXIST)) {
+        return error_errno(err, "cannot create %s", file->path);
+    }
+    sync_folder_of(file->temp_path.ptr);
+    return SCRIM_OK;
+}
+
+void new_file_close(new_file *file)
+{
+    if (file->temp_path.ptr != NULL) {
+        close(file->fd);
+        (void)unlink(file->temp_path.ptr);
+        buf_free(&file->temp_path);
+    }
+}
+
+static const char *nonempty_variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value != NULL && value[0] != '\0' ? value : NULL;
+}
+
+static scrim_status create_folders_above(char *path, scrim_error *err)
+{
+    for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (access(path, F_OK) != 0 && mkdir(path, 0700) != 0 && errno != EEXIST) {
+            return error_errno(err, "cannot create the folder %s", path);
+        }
+        *slash = '/';
+    }
+    return SCRIM_OK;
+}
+
+scrim_status folder_path(buf *path, folder_kind kind, const char *name, scrim_error *err)
+{
+    static const struct {
+        const char *variable;
+        const char *under_home;
+    } folders[] = {
+        [FOLDER_STATE] = {"XDG_STATE_HOME", ".local/state"},
+        [FOLDER_CACHE] = {"XDG_CACHE_HOME", ".cache"},
+    };
+    const char *own = nonempty_variable("SCRIM_HOME");
+    const char *xdg = nonempty_variable(folders[kind].variable);
+    const char *home = nonempty_variable("HOME");
+    if (own != NULL) {
+        TRY(buf_printf(path, err, "%s/%s", own, name));
+    } else if (xdg != NULL && xdg[0] == '/') {
+        TRY(buf_printf(path, err, "%s/scrim/%s", xdg, name));
+    } else if (home != NULL) {
+        TRY(buf_printf(path, err, "%s/%s/scrim/%s", home, folders[kind].under_home, name));
+    } else {
+        return error_set(err, SCRIM_ERR_IO, "no folder for Scrim's files: set HOME or SCRIM_HOME");
+    }
+    return create_folders_above(path->ptr, err);
+}

@@ -1,0 +1,43 @@
+/* Files, and the user's folders. What is created here only the user can read. */
+#ifndef SCRIM_BASE_FILE_H
+#define SCRIM_BASE_FILE_H
+
+#include "base/buf.h"
+
+/* A whole regular file, mapped read-only. */
+typedef struct {
+    str bytes;
+    uint64_t identity[4]; /* device, inode, size and time of change: differs once the file does */
+} mapped_file;
+
+MUST_USE scrim_status file_map(mapped_file *out, const char *path, scrim_error *err);
+void file_unmap(mapped_file *file);
+
+/* Lets the system take back the pages of `bytes`, part of a mapped file. They are read again when touched. */
+void file_release_pages(str bytes);
+
+/* Writes all of `bytes`. `name` stands for the file in messages. */
+MUST_USE scrim_status file_write(int fd, str bytes, const char *name, scrim_error *err);
+
+/* A file that appears under its name whole and synced, or not at all. */
+typedef struct {
+    int fd;
+    const char *path; /* borrowed */
+    buf temp_path;
+} new_file;
+
+MUST_USE scrim_status new_file_open(new_file *out, const char *path, scrim_error *err);
+
+/* Unless `replace` is set, a file that is already there stays, and that is no error. */
+MUST_USE scrim_status new_file_commit(new_file *file, bool replace, scrim_error *err);
+
+/* Removes what was not committed. Accepts a zeroed new_file. */
+void new_file_close(new_file *file);
+
+typedef enum { FOLDER_STATE, FOLDER_CACHE } folder_kind;
+
+/* Appends to the empty `path` that of `name` in one of Scrim's folders, with a NUL after it, and creates the folders
+ * on the way. They follow XDG, unless SCRIM_HOME names one for all. */
+MUST_USE scrim_status folder_path(buf *path, folder_kind kind, const char *name, scrim_error *err);
+
+#endif

@@ -1,0 +1,1 @@
+scrim_module(detect SOURCES ../base/error.c USES base)

@@ -1,0 +1,1 @@
+scrim_module(kernels SOURCES ../base/error.c USES base)

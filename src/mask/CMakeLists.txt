@@ -1,0 +1,1 @@
+scrim_module(mask SOURCES ../base/error.c USES base)

@@ -1,0 +1,1 @@
+scrim_module(model SOURCES ../base/error.c USES base)

@@ -1,0 +1,1 @@
+scrim_module(rules SOURCES ../base/error.c USES base)

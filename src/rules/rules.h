@@ -1,0 +1,19 @@
+/* Patterns with validators, for values whose form gives them away. Use from one thread at a time. */
+#ifndef SCRIM_RULES_RULES_H
+#define SCRIM_RULES_RULES_H
+
+#include "base/buf.h"
+
+/* A match depends on no text farther than this from it. One that is longer and unfinished runs to the text's end. */
+enum { RULES_CONTEXT_BYTES = 32 * 1024 };
+
+typedef struct rules rules;
+
+MUST_USE scrim_status rules_open(rules **out, scrim_error *err);
+void rules_close(rules *r);
+
+/* Appends a scrim_finding for each match in `text`, which is valid UTF-8: sorted, not overlapping, and without the
+ * char_ offsets. Any failure of the matcher is a failed scan. */
+MUST_USE scrim_status rules_scan(rules *r, buf *findings, str text, scrim_error *err);
+
+#endif

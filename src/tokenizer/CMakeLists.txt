@@ -1,0 +1,1 @@
+scrim_module(tokenizer SOURCES ../base/error.c USES base)
