@@ -1,1 +1,2 @@
-scrim_module(kernels SOURCES ../base/error.c USES base)
+file(TOUCH ${CMAKE_BINARY_DIR}/empty.c)
+scrim_module(kernels SOURCES ${CMAKE_BINARY_DIR}/empty.c USES base)

@@ -1,1 +1,2 @@
-scrim_module(mask SOURCES ../base/error.c USES base)
+file(TOUCH ${CMAKE_BINARY_DIR}/empty.c)
+scrim_module(mask SOURCES ${CMAKE_BINARY_DIR}/empty.c USES base)

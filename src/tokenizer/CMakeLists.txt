@@ -1,1 +1,2 @@
-scrim_module(tokenizer SOURCES ../base/error.c USES base)
+file(TOUCH ${CMAKE_BINARY_DIR}/empty.c)
+scrim_module(tokenizer SOURCES ${CMAKE_BINARY_DIR}/empty.c USES base)

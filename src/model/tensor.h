@@ -1,0 +1,21 @@
+/* A borrowed vector or row-major matrix of floats, as a model file stores it. */
+#ifndef SCRIM_MODEL_TENSOR_H
+#define SCRIM_MODEL_TENSOR_H
+
+#include "base/str.h"
+
+typedef enum { TENSOR_F32, TENSOR_BF16, TENSOR_F16 } tensor_type;
+
+typedef struct {
+    const void *data; /* of any alignment; NULL for a tensor that the model does not have */
+    tensor_type type;
+    size_t n_rows; /* 1 for a vector */
+    size_t n_columns;
+} tensor;
+
+str tensor_bytes(tensor t);
+
+/* Writes the n_columns values of one row. */
+void tensor_row(float *out, tensor t, size_t row);
+
+#endif
