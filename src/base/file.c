@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -56,11 +57,17 @@ void file_release_pages(str bytes)
     (void)madvise((void *)(bytes.ptr - before), bytes.len + before, MADV_DONTNEED);
 }
 
+bool file_should_retry(int fd, short events)
+{
+    struct pollfd ready = {.fd = fd, .events = events};
+    return (errno == EAGAIN && poll(&ready, 1, -1) >= 0) || errno == EINTR;
+}
+
 scrim_status file_write(int fd, str bytes, const char *name, scrim_error *err)
 {
     while (bytes.len > 0) {
         ssize_t n = write(fd, bytes.ptr, bytes.len);
-        if (n < 0 && errno != EINTR) {
+        if (n < 0 && !file_should_retry(fd, POLLOUT)) {
             return error_errno(err, "cannot write %s", name);
         }
         bytes = str_slice(bytes, n > 0 ? (size_t)n : 0, bytes.len);

@@ -16,6 +16,10 @@ void file_unmap(mapped_file *file);
 /* Lets the system take back the pages of `bytes`, part of a mapped file. They are read again when touched. */
 void file_release_pages(str bytes);
 
+/* After a read or write failed: whether to make it again, because a signal interrupted it or `fd` was inherited
+ * non-blocking. In that case it first waits for `events`, POLLIN or POLLOUT. */
+bool file_should_retry(int fd, short events);
+
 /* Writes all of `bytes`. `name` stands for the file in messages. */
 MUST_USE scrim_status file_write(int fd, str bytes, const char *name, scrim_error *err);
 

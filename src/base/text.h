@@ -11,6 +11,9 @@ size_t text_len(const scrim_text *text);
  * file forwards in small steps is cheap. Bytes that differ from those seen at opening are SCRIM_ERR_IO. */
 MUST_USE scrim_status text_read(scrim_text *text, str *out, size_t start, size_t end, scrim_error *err);
 
+/* Fails if the text, written out unchanged, would not be the bytes that came in. Opening an output checks this too. */
+MUST_USE scrim_status text_check_writable(const scrim_text *text, scrim_error *err);
+
 /* Gathers UTF-8 and hands it to a writer in large pieces, in the encoding of a text. */
 typedef struct text_output text_output;
 
@@ -24,7 +27,7 @@ MUST_USE scrim_status text_output_write(text_output *output, str bytes, scrim_er
 MUST_USE scrim_status text_output_copy(text_output *output, scrim_text *text, size_t start, size_t end,
                                        scrim_error *err);
 
-/* Hands over what is still gathered. */
+/* Hands over what is still gathered: in an encoding other than UTF-8, that is everything. */
 MUST_USE scrim_status text_output_finish(text_output *output, scrim_error *err);
 
 /* Drops what was not handed over. It takes the pointer's address, for CLEANUP. */

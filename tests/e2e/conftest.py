@@ -1,0 +1,65 @@
+"""What the end-to-end tests share: the built program, and the data that is kept beside the repository."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+HANG_SECONDS = 600
+
+
+class Scrim:
+    """Runs the program with a home of its own: `scrim("scan", "--json", stdin=b"...")`."""
+
+    def __init__(self, build: Path, home: Path):
+        self.build = build
+        self.home = home
+        self.env = {"PATH": os.environ["PATH"], "SCRIM_HOME": str(home), "TERM": "xterm"}
+
+    def command(self, *args) -> list[str]:
+        return [str(self.build / "scrim"), *map(str, args)]
+
+    def __call__(self, *args, stdin=b"", env=None, **options) -> subprocess.CompletedProcess[bytes]:
+        """`stdin` is bytes or an open file, `env` adds variables, and `options` go to subprocess.run."""
+        source = {"input": stdin} if isinstance(stdin, bytes) else {"stdin": stdin}
+        defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": HANG_SECONDS}
+        return subprocess.run(self.command(*args), env=self.env | (env or {}), **(source | defaults | options))
+
+    def ok(self, *args, **options) -> bytes:
+        """The output of a run that must succeed without a message."""
+        done = self(*args, **options)
+        assert (done.returncode, done.stderr) == (0, b"")
+        return done.stdout
+
+    def refuses(self, *args, **options) -> str:
+        """The message of a run that must fail cleanly: exit 2, one line, and no output."""
+        done = self(*args, **options)
+        assert done.returncode == 2, done.stderr
+        assert not done.stdout
+        assert done.stderr.startswith(b"scrim: ")
+        assert done.stderr.count(b"\n") == 1, done.stderr
+        return done.stderr.decode()
+
+
+@pytest.fixture(scope="session")
+def build() -> Path:
+    """The build folder: $SCRIM_BUILD, or build/."""
+    folder = (ROOT / os.environ.get("SCRIM_BUILD", "build")).resolve()
+    assert (folder / "scrim").exists(), f"{folder} holds no program; run `make test`"
+    return folder
+
+
+@pytest.fixture
+def scrim(build, tmp_path) -> Scrim:
+    return Scrim(build, tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def shared() -> Path:
+    """The corpora and model files in ../shared, which are not part of the repository."""
+    folder = ROOT.parent / "shared"
+    if not (folder / "corpora").is_dir():
+        pytest.skip("../shared, with the corpora and model files, is not beside the repository")
+    return folder
