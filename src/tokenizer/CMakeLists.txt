@@ -1,2 +1,3 @@
-file(TOUCH ${CMAKE_BINARY_DIR}/empty.c)
-scrim_module(tokenizer SOURCES ${CMAKE_BINARY_DIR}/empty.c USES base)
+scrim_module(tokenizer
+  SOURCES unigram.c words.c
+  USES base)

@@ -4,8 +4,13 @@
 
 #include <stdint.h>
 
+/* The white space before a token. GAP_WIDE is a tab or several spaces. */
+typedef enum { GAP_NONE, GAP_SPACE, GAP_LINE_BREAK, GAP_WIDE, GAP_BLANK_LINE } token_gap;
+
+typedef enum { SHAPE_DIGITS, SHAPE_CAPITALS, SHAPE_CAPITALISED, SHAPE_LETTERS, SHAPE_OTHER } token_shape;
+
 /* A layout is 5 times the gap before the token, plus its shape. */
-enum { TOKEN_LAYOUTS = 25 };
+enum { TOKEN_SHAPES = 5, TOKEN_LAYOUTS = 25 };
 
 typedef struct {
     uint32_t id;
