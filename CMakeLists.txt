@@ -52,3 +52,5 @@ if(SCRIM_TESTS)
     add_subdirectory(tests/unit/${folder})
   endforeach()
 endif()
+
+include(cmake/cuda.cmake OPTIONAL)

@@ -1,2 +1,2 @@
-file(TOUCH ${CMAKE_BINARY_DIR}/empty.c)
-scrim_module(kernels SOURCES ${CMAKE_BINARY_DIR}/empty.c USES base)
+include(${PROJECT_SOURCE_DIR}/cmake/engine.cmake)
+scrim_module(kernels SOURCES ${engine_kernel_sources} USES base)

@@ -1,2 +1,2 @@
-file(TOUCH ${CMAKE_BINARY_DIR}/empty.c)
-scrim_module(model SOURCES ${CMAKE_BINARY_DIR}/empty.c USES base)
+include(${PROJECT_SOURCE_DIR}/cmake/engine.cmake)
+scrim_module(model SOURCES ${engine_model_sources} USES kernels tokenizer base PkgConfig::jansson)

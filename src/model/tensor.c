@@ -54,3 +54,12 @@ void tensor_row(float *out, tensor t, size_t row)
         break;
     }
 }
+
+const float *tensor_vector(arena *memory, tensor t)
+{
+    float *values = t.data != NULL ? arena_array(memory, t.n_columns, sizeof *values) : NULL;
+    if (values != NULL) {
+        tensor_row(values, t, 0);
+    }
+    return values;
+}

@@ -2,6 +2,7 @@
 #ifndef SCRIM_MODEL_TENSOR_H
 #define SCRIM_MODEL_TENSOR_H
 
+#include "base/arena.h"
 #include "base/str.h"
 
 typedef enum { TENSOR_F32, TENSOR_BF16, TENSOR_F16 } tensor_type;
@@ -17,5 +18,8 @@ str tensor_bytes(tensor t);
 
 /* Writes the n_columns values of one row. */
 void tensor_row(float *out, tensor t, size_t row);
+
+/* A vector's values in `memory`; NULL for an absent tensor, or if the arena fails. */
+const float *tensor_vector(arena *memory, tensor t);
 
 #endif

@@ -1,0 +1,44 @@
+#include "kernels/kernels.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Fastest first. */
+static const kernel_set *const sets[] = {
+#ifdef __x86_64__
+    &kernels_avx512vnni,
+    &kernels_avx2,
+#endif
+    &kernels_portable,
+};
+
+bool cpu_has(unsigned needs)
+{
+    unsigned has = 0;
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        has |= CPU_AVX2;
+    }
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vnni")) {
+        has |= CPU_AVX512_VNNI;
+    }
+#endif
+    return (has & needs) == needs;
+}
+
+scrim_status kernels_choose(const kernel_set **out, const char *name, scrim_error *err)
+{
+    char usable[128] = "";
+    for (size_t i = 0; i < COUNT(sets); i++) {
+        if (!cpu_has(sets[i]->needs)) {
+            continue;
+        }
+        if (name == NULL || strcmp(name, sets[i]->name) == 0) {
+            *out = sets[i];
+            return SCRIM_OK;
+        }
+        size_t len = strlen(usable);
+        (void)snprintf(usable + len, sizeof usable - len, "%s%s", len > 0 ? ", " : "", sets[i]->name);
+    }
+    return error_set(err, SCRIM_ERR_ARGUMENT, "this CPU runs no kernel set of that name; --kernels takes %s", usable);
+}

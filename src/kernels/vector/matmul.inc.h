@@ -1,0 +1,129 @@
+/* Products, in tiles two vectors wide whose sums stay in registers. A tile's height is a constant wherever it is
+ * inlined, so that its loops unroll. */
+#ifndef SCRIM_KERNELS_VECTOR_MATMUL_INC_H
+#define SCRIM_KERNELS_VECTOR_MATMUL_INC_H
+
+#include "kernels/vector/lanes.h"
+
+enum { TILE_COLUMNS = 2 * LANES };
+
+/* Covers `n_rows` rows with full tiles, and what is left with tiles of 4, 2 and 1. */
+#define FOR_ROW_TILES(row, n_rows, full_height, tile, ...)                                                             \
+    do {                                                                                                               \
+        size_t row = 0;                                                                                                \
+        for (; (row) + (full_height) <= (n_rows); (row) += (full_height)) {                                            \
+            tile(full_height, __VA_ARGS__);                                                                            \
+        }                                                                                                              \
+        if ((row) + 4 <= (n_rows)) {                                                                                   \
+            tile(4, __VA_ARGS__);                                                                                      \
+            (row) += 4;                                                                                                \
+        }                                                                                                              \
+        if ((row) + 2 <= (n_rows)) {                                                                                   \
+            tile(2, __VA_ARGS__);                                                                                      \
+            (row) += 2;                                                                                                \
+        }                                                                                                              \
+        if ((row) < (n_rows)) {                                                                                        \
+            tile(1, __VA_ARGS__);                                                                                      \
+        }                                                                                                              \
+    } while (0)
+
+/* Where the two vectors of a tile find their weights. */
+typedef struct {
+    const int8_t *values[2];
+    const float *scales[2];
+    const int32_t *offsets[2];
+    size_t depth;
+    size_t block;
+} i8_strip;
+
+INLINE i8_strip strip_at(const i8_matrix *w, size_t n_blocks, size_t column)
+{
+    i8_strip strip = {.depth = w->depth, .block = w->block};
+    for (size_t v = 0; v < 2; v++) {
+        size_t panel = (column + v * LANES) / PANEL;
+        size_t lane = v * LANES % PANEL;
+        strip.values[v] = w->values + panel * PANEL * w->depth + lane * 4;
+        strip.scales[v] = w->scales + panel * n_blocks * PANEL + lane;
+        strip.offsets[v] = w->offsets + panel * n_blocks * PANEL + lane;
+    }
+    return strip;
+}
+
+INLINE void tile_i8(size_t height, float *out, size_t out_stride, const uint8_t *a, size_t a_stride,
+                    const float *a_scales, size_t n_blocks, const i8_strip *w)
+{
+    for (size_t block = 0; block < n_blocks; block++) {
+        ivec sums[I8_TILE_ROWS][2];
+        UNROLLED
+        for (size_t row = 0; row < height; row++) {
+            sums[row][0] = ivec_load(w->offsets[0] + block * PANEL);
+            sums[row][1] = ivec_load(w->offsets[1] + block * PANEL);
+        }
+        size_t k = block * w->block;
+        size_t end = min_size(k + w->block, w->depth);
+        do {
+            ivec left = ivec_load(w->values[0] + k * PANEL);
+            ivec right = ivec_load(w->values[1] + k * PANEL);
+            UNROLLED
+            for (size_t row = 0; row < height; row++) {
+                int32_t four;
+                memcpy(&four, a + row * a_stride + k, sizeof four);
+                sums[row][0] = ivec_dot4(sums[row][0], four + (ivec){0}, left);
+                sums[row][1] = ivec_dot4(sums[row][1], four + (ivec){0}, right);
+            }
+            k += 4;
+        } while (k < end);
+        UNROLLED
+        for (size_t i = 0; i < 2 * height; i++) {
+            float *to = out + i / 2 * out_stride + i % 2 * LANES;
+            vec product = __builtin_convertvector(sums[i / 2][i % 2], vec) * vec_load(w->scales[i % 2] + block * PANEL);
+            vec_store(to, vec_load(to) + product * a_scales[i / 2 * n_blocks + block]);
+        }
+    }
+}
+
+static void matmul_i8(float *out, size_t out_stride, i8_rows a, const i8_matrix *w, size_t first, size_t n_columns)
+{
+    size_t n_blocks = div_up(w->depth, w->block);
+    for (size_t column = 0; column < n_columns; column += TILE_COLUMNS) {
+        i8_strip strip = strip_at(w, n_blocks, first + column);
+        FOR_ROW_TILES(row, a.n_rows, I8_TILE_ROWS, tile_i8, out + row * out_stride + column, out_stride,
+                      a.values + row * a.stride, a.stride, a.scales + row * n_blocks, n_blocks, &strip);
+    }
+}
+
+INLINE void tile_f32(size_t height, float *out, size_t out_stride, f32_view a, size_t first_row, const float *b,
+                     size_t b_stride, bool add)
+{
+    vec sums[F32_TILE_ROWS][2];
+    UNROLLED
+    for (size_t i = 0; i < 2 * height; i++) {
+        sums[i / 2][i % 2] = add ? vec_load(out + i / 2 * out_stride + i % 2 * LANES) : vec_all(0);
+    }
+    const float *factors = a.values + first_row * a.row_stride;
+    for (size_t k = 0; k < a.n_columns; k++) {
+        vec left = vec_load(b + k * b_stride);
+        vec right = vec_load(b + k * b_stride + LANES);
+        UNROLLED
+        for (size_t row = 0; row < height; row++) {
+            float factor = factors[row * a.row_stride + k * a.column_stride];
+            sums[row][0] += factor * left;
+            sums[row][1] += factor * right;
+        }
+    }
+    UNROLLED
+    for (size_t i = 0; i < 2 * height; i++) {
+        vec_store(out + i / 2 * out_stride + i % 2 * LANES, sums[i / 2][i % 2]);
+    }
+}
+
+static void matmul_f32(float *out, size_t out_stride, f32_view a, const float *b, size_t b_stride, size_t n_columns,
+                       bool add)
+{
+    for (size_t column = 0; column < n_columns; column += TILE_COLUMNS) {
+        FOR_ROW_TILES(row, a.n_rows, F32_TILE_ROWS, tile_f32, out + row * out_stride + column, out_stride, a, row,
+                      b + column, b_stride, add);
+    }
+}
+
+#endif
