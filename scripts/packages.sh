@@ -1,0 +1,74 @@
+#!/bin/sh
+# Usage: packages.sh check|install GROUP...
+# Finds out which system packages of those groups are missing. `install` installs them on Debian and Ubuntu; otherwise
+# they are named. It tries each thing out instead of asking dpkg, so a copy from elsewhere counts.
+set -eu
+
+# group, Debian's package, Homebrew's (- for Apple's command line tools), and a command that works once it is there
+packages='
+make   make            -            command -v make
+build  gcc             -            command -v ${CC:-cc}
+build  libc6-dev       -            has_header stdio.h
+build  cmake           cmake        command -v cmake
+build  pkg-config      pkgconf      command -v pkg-config
+build  libsodium-dev   libsodium    pkg-config --exists libsodium
+build  libpcre2-dev    pcre2        pkg-config --exists libpcre2-8
+build  libutf8proc-dev utf8proc     pkg-config --exists libutf8proc
+build  libjansson-dev  jansson      pkg-config --exists jansson
+build  libsqlite3-dev  sqlite       pkg-config --exists sqlite3
+test   libcmocka-dev   cmocka       pkg-config --exists cmocka
+test   libsimde-dev    simde        has_simde
+python python3-venv    python       python3 -c "import ensurepip, venv"
+lint   clang-format    clang-format command -v clang-format
+lint   clang-tidy      llvm         command -v clang-tidy
+'
+
+has_header() {
+    echo "#include <$1>" | ${CC:-cc} -E -x c -
+}
+
+# Only newer versions come with a file for pkg-config.
+has_simde() {
+    pkg-config --exists simde || has_header simde/simde-common.h
+}
+
+action=$1
+shift
+debian_names=
+brew_names=
+while read -r group debian brew probe; do
+    case " $* " in *" $group "*) ;; *) continue ;; esac
+    if ! eval "$probe" </dev/null >/dev/null 2>&1; then
+        debian_names="$debian_names $debian"
+        [ "$brew" = - ] || brew_names="$brew_names $brew"
+    fi
+done <<END
+$packages
+END
+[ -n "$debian_names" ] || exit 0
+
+name_them() {
+    {
+        echo "Scrim needs packages that are not installed."
+        echo "  Debian, Ubuntu:  sudo apt-get install$debian_names"
+        echo "  macOS:           xcode-select --install${brew_names:+; brew install$brew_names}"
+        echo "  elsewhere:       the same programs and libraries, with their headers"
+    } >&2
+    exit 1
+}
+
+if [ "$action" != install ] || [ ! -f /etc/debian_version ]; then
+    name_them
+fi
+as_root=
+if [ "$(id -u)" != 0 ]; then
+    as_root=sudo
+    command -v sudo >/dev/null || name_them
+fi
+
+echo "Installing what is missing, with ${as_root:+sudo }apt-get:$debian_names"
+# One unreachable source fails the update, though the packages may come from another.
+$as_root apt-get update -qq || true
+# shellcheck disable=SC2086 # a word for each name
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $debian_names >/dev/null ||
+    name_them
