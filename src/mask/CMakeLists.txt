@@ -1,2 +1,3 @@
-file(TOUCH ${CMAKE_BINARY_DIR}/empty.c)
-scrim_module(mask SOURCES ${CMAKE_BINARY_DIR}/empty.c USES base)
+scrim_module(mask
+  SOURCES key.c lexer.c lexer_json.c lexer_yaml.c mask.c match.c placeholder.c plan.c restore.c store.c vault.c
+  USES base PkgConfig::sqlite)

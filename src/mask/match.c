@@ -1,0 +1,279 @@
+#include "mask/match.h"
+
+#include "base/text.h"
+#include "mask/ascii.h"
+
+enum { MAX_SPACES = 4, UUID_FIRST_GROUP_BYTES = 9, PIECE_BYTES = 4096 };
+
+/* The tables are in lower case, and match either case. */
+typedef struct {
+    const char *open;
+    const char *close;
+} pair;
+
+static const pair brackets[] = {
+    {"[", "]"},           {"<", ">"},
+    {"\\[", "\\]"},       {"\\<", "\\>"},
+    {"%5b", "%5d"},       {"%3c", "%3e"},
+    {"&lt;", "&gt;"},     {"&#91;", "&#93;"},
+    {"&#60;", "&#62;"},   {"&#x5b;", "&#x5d;"},
+    {"&#x3c;", "&#x3e;"}, {"&lbrack;", "&rbrack;"},
+    {"&lsqb;", "&rsqb;"}, {"\\u003c", "\\u003e"},
+};
+static const char *const quotes[] = {"\"", "\\\"", "&quot;", "%22", NULL};
+static const char *const spaces[] = {" ", "%20", "&nbsp;", NULL};
+static const char *const underscores[] = {"_", "\\_", "\\\\_", "%5f", "&#95;", "&#x5f;", "&lowbar;", NULL};
+static const char *const number_signs[] = {"#", "\\#", "%23", NULL};
+
+typedef struct {
+    str text;
+    size_t at;
+    bool starved;   /* the answer hung on a byte past the end */
+    bool is_number; /* what was read last stands for a JSON number */
+} cursor;
+
+static char peek(cursor *c, size_t ahead)
+{
+    if (c->at + ahead >= c->text.len) {
+        c->starved = true;
+        return '\0';
+    }
+    return c->text.ptr[c->at + ahead];
+}
+
+static bool take(cursor *c, const char *word)
+{
+    size_t n = 0;
+    for (; word[n] != '\0'; n++) {
+        if (ascii_lower(peek(c, n)) != word[n]) {
+            return false;
+        }
+    }
+    c->at += n;
+    return true;
+}
+
+static const char *take_one_of(cursor *c, const char *const *words)
+{
+    while (*words != NULL && !take(c, *words)) {
+        words++;
+    }
+    return *words;
+}
+
+static bool take_spaces(cursor *c)
+{
+    size_t n = 0;
+    while (n < MAX_SPACES && take_one_of(c, spaces) != NULL) {
+        n++;
+    }
+    return n > 0;
+}
+
+/* Letters and digits, with a count of each sort. One more than the longest tag or id shows that it is neither. */
+typedef struct {
+    char upper[KEYED_ID_BYTES + 2];
+    size_t len;
+    size_t n_digits;
+    size_t n_lower;
+} word;
+
+static word take_word(cursor *c)
+{
+    word w = {0};
+    for (; w.len < sizeof w.upper - 1 && ascii_is_alnum(peek(c, 0)); c->at++) {
+        char byte = peek(c, 0);
+        w.upper[w.len++] = ascii_upper(byte);
+        w.n_digits += ascii_is_digit(byte);
+        w.n_lower += ascii_is_lower(byte);
+    }
+    return w;
+}
+
+static bool begins_tag(const word *w, bool whole)
+{
+    for (placeholder_tag tag = 0; tag < N_TAGS; tag++) {
+        if (strncmp(placeholder_tag_name(tag), w->upper, w->len + whole) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool take_tag(cursor *c, word *tag)
+{
+    bool starved_before = c->starved;
+    *tag = take_word(c);
+    /* A stream need not wait for the end of a word that no tag begins with. */
+    if (!begins_tag(tag, false)) {
+        c->starved = starved_before;
+        return false;
+    }
+    return begins_tag(tag, true);
+}
+
+/* A space alone will do only after capitals: "[Address 1]" is a field of a form. */
+static bool take_separator(cursor *c, const word *tag)
+{
+    bool spaced = take_spaces(c);
+    if (take_one_of(c, underscores) == NULL) {
+        return spaced && tag->n_lower == 0;
+    }
+    (void)take_spaces(c);
+    return true;
+}
+
+static bool is_id(const word *id)
+{
+    if (id->len == KEYED_ID_BYTES) {
+        return id->n_digits > 0 || id->n_lower == 0;
+    }
+    return id->len > 0 && id->len < KEYED_ID_BYTES && id->n_digits == id->len;
+}
+
+/* Whether a name in lower case that is bracketed at `start` is code: the tag <url_1>, or the subscript of arr[id_1].
+ * The letter of an escape such as \n is no array. */
+static bool opens_code(str text, size_t start)
+{
+    bool after_name = start > 0 && ascii_is_alnum(text.ptr[start - 1]) && (start < 2 || text.ptr[start - 2] != '\\');
+    return text.ptr[start] == '<' || (text.ptr[start] == '[' && after_name);
+}
+
+static const pair *take_opening_bracket(cursor *c)
+{
+    for (size_t i = 0; i < COUNT(brackets); i++) {
+        if (take(c, brackets[i].open)) {
+            return &brackets[i];
+        }
+    }
+    return NULL;
+}
+
+static bool take_name(cursor *c, match *m, size_t bracket_at)
+{
+    word tag;
+    m->core_start = c->at;
+    if (!take_tag(c, &tag) || (tag.n_lower == tag.len && opens_code(c->text, bracket_at))) {
+        return false;
+    }
+    m->core_end = c->at;
+    if (!take_separator(c, &tag)) {
+        return false;
+    }
+    word id = take_word(c);
+    if (c->at == m->core_end + 1 + id.len) {
+        m->core_end = c->at;
+    }
+    m->name = (placeholder){0};
+    memcpy(m->name.text, tag.upper, tag.len);
+    m->name.text[tag.len] = '_';
+    memcpy(m->name.text + tag.len + 1, id.upper, id.len);
+    return is_id(&id);
+}
+
+static match_kind take_bracketed(cursor *c, match *m)
+{
+    size_t bracket_at = c->at;
+    const pair *bracket = take_opening_bracket(c);
+    if (bracket == NULL) {
+        return MATCH_NONE;
+    }
+    (void)take_spaces(c);
+    if (!take_name(c, m, bracket_at)) {
+        return MATCH_NONE;
+    }
+    c->is_number = take_one_of(c, number_signs) != NULL;
+    (void)take_spaces(c);
+    if (take(c, bracket->close)) {
+        return MATCH_WHOLE;
+    }
+    return ascii_is_hex(bracket->close[strlen(bracket->close) - 1]) ? MATCH_UNCLOSED : MATCH_NONE;
+}
+
+static match_kind take_uuid(cursor *c, match *m)
+{
+    static const char layout[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+    size_t len = 0;
+    while (len < UUID_BYTES && (layout[len] == '-' ? peek(c, len) == '-' : ascii_is_hex(peek(c, len)))) {
+        len++;
+    }
+    if (len < UUID_HEAD_BYTES) {
+        return MATCH_NONE;
+    }
+    m->name = (placeholder){0};
+    for (size_t i = 0; i < len; i++) {
+        m->name.text[i] = ascii_lower(peek(c, i));
+    }
+    if (!placeholder_read_uuid_head(&m->name, &c->is_number)) {
+        return MATCH_NONE;
+    }
+    /* The first group could be the end of an escape such as \u00e9. */
+    m->core_start = c->at + UUID_FIRST_GROUP_BYTES;
+    c->at += len;
+    m->core_end = c->at;
+    return len == UUID_BYTES ? MATCH_WHOLE : MATCH_UNCLOSED;
+}
+
+static match_kind take_unquoted(cursor *c, match *m)
+{
+    return ascii_is_hex(peek(c, 0)) ? take_uuid(c, m) : take_bracketed(c, m);
+}
+
+static match_kind take_placeholder(cursor *c, match *m)
+{
+    const char *quote = ascii_is_hex(peek(c, 0)) ? NULL : take_one_of(c, quotes);
+    match_kind kind = take_unquoted(c, m);
+    if (quote == NULL) {
+        return kind;
+    }
+    /* Other quotes are the text's own; what they hold is found a step later. */
+    return kind == MATCH_WHOLE && c->is_number && take(c, quote) ? MATCH_WHOLE : MATCH_NONE;
+}
+
+static bool could_start(str text, size_t at)
+{
+    char c = text.ptr[at];
+    size_t hyphen_at = at + UUID_FIRST_GROUP_BYTES - 1;
+    return c == '[' || c == '<' || c == '\\' || c == '%' || c == '&' || c == '"' ||
+           ((hyphen_at >= text.len || text.ptr[hyphen_at] == '-') && ascii_is_hex(c));
+}
+
+match match_find(str text, size_t from, bool more_follows)
+{
+    match m = {0};
+    for (size_t at = from; at < text.len; at++) {
+        if (!could_start(text, at)) {
+            continue;
+        }
+        cursor c = {.text = text, .at = at};
+        m.kind = take_placeholder(&c, &m);
+        if (c.starved && more_follows) {
+            return (match){.kind = MATCH_PARTIAL, .start = at, .end = text.len};
+        }
+        if (m.kind != MATCH_NONE) {
+            m.start = at;
+            m.end = c.at;
+            return m;
+        }
+    }
+    return (match){.kind = MATCH_NONE, .start = text.len, .end = text.len};
+}
+
+scrim_status match_find_in_text(scrim_text *text, match *out, size_t start, size_t end, scrim_error *err)
+{
+    size_t at = start;
+    do {
+        /* A piece is far longer than any match, so a partial one always lies past `at`. */
+        size_t piece_start = at - min_size(at - start, MATCH_CONTEXT_BYTES);
+        size_t piece_end = at + min_size(end - at, PIECE_BYTES);
+        str piece;
+        TRY(text_read(text, &piece, piece_start, piece_end, err));
+        *out = match_find(piece, at - piece_start, piece_end < end);
+        out->start += piece_start;
+        out->end += piece_start;
+        out->core_start += piece_start;
+        out->core_end += piece_start;
+        at = out->start;
+    } while (at < end && (out->kind == MATCH_NONE || out->kind == MATCH_PARTIAL));
+    return SCRIM_OK;
+}
