@@ -1,0 +1,122 @@
+/* Bank accounts and payment cards. */
+#include "rules/chars.h"
+#include "rules/digits.h"
+#include "rules/words.h"
+
+/* Each country of SWIFT's IBAN registry, release 101, with its length. */
+static const char iban_lengths[] =
+    "ad24|ae23|al28|at20|az28|ba20|be16|bg22|bh22|bi27|br29|by28|ch21|cr22|cy28|cz24|de22|dj27|dk18|do28|ee20|eg29|"
+    "es24|fi18|fk18|fo18|fr27|gb22|ge22|gi23|gl18|gr27|gt28|hn28|hr21|hu28|ie22|il23|iq23|is26|it27|jo30|kw30|kz20|"
+    "lb28|lc32|li21|lt20|lu20|lv21|ly25|mc27|md24|me22|mk19|mn20|mr27|mt31|mu30|ni28|nl18|no15|om23|pk24|pl28|ps29|"
+    "pt25|qa29|ro24|rs22|ru33|sa24|sc31|sd18|se24|si19|sk24|sm27|so23|st25|sv28|tl23|tn24|tr26|ua29|va22|vg24|xk20|"
+    "ye30";
+
+/* 0 for a country without IBANs. */
+static size_t iban_length(str iban)
+{
+    const char country[] = {to_lower(iban.ptr[0]), to_lower(iban.ptr[1]), '\0'};
+    const char *entry = strstr(iban_lengths, country);
+    return entry != NULL ? digits_value((str){entry, 4}, 0, 2) : 0;
+}
+
+/* The pattern runs on into the next words, so the country's length says where the number ends. */
+static bool iban_valid(candidate *c)
+{
+    size_t missing = iban_length(candidate_value(c));
+    size_t end = c->start;
+    for (; end < c->end && missing > 0; end++) {
+        missing -= is_alnum(c->text.ptr[end]);
+    }
+    if (end == c->start || missing > 0 || is_alnum(char_at(c->text, end))) {
+        return false;
+    }
+    c->end = end;
+    str iban = candidate_value(c);
+    return mod97(mod97(0, str_slice(iban, 4, iban.len)), str_slice(iban, 0, 4)) == 1;
+}
+
+#define LENGTH(n) (1U << (n))
+#define LENGTHS(shortest, longest) ((2U << (longest)) - (1U << (shortest)))
+
+/* By the first four digits. None begins with 1 or 20, as timestamps do. */
+static const struct {
+    uint32_t first;
+    uint32_t last;
+    uint32_t lengths;
+} card_issuers[] = {
+    {2200, 2204, LENGTHS(16, 19)},                      /* Mir */
+    {2221, 2720, LENGTH(16)},                           /* Mastercard */
+    {3000, 3059, LENGTH(14) | LENGTH(16)},              /* Diners Club */
+    {3400, 3499, LENGTH(15)},                           /* American Express */
+    {3528, 3589, LENGTHS(16, 19)},                      /* JCB */
+    {3600, 3699, LENGTH(14) | LENGTH(16)},              /* Diners Club */
+    {3700, 3799, LENGTH(15)},                           /* American Express */
+    {3800, 3999, LENGTH(14) | LENGTH(16)},              /* Diners Club */
+    {4000, 4999, LENGTH(13) | LENGTH(16) | LENGTH(19)}, /* Visa */
+    {5000, 5899, LENGTH(16)},                           /* Mastercard, Maestro */
+    {6011, 6011, LENGTHS(16, 19)},                      /* Discover */
+    {6000, 6799, LENGTH(16)},                           /* RuPay, Maestro, Elo */
+    {6200, 6299, LENGTHS(16, 19)},                      /* UnionPay */
+    {6440, 6599, LENGTHS(16, 19)},                      /* Discover */
+    {6759, 6763, LENGTHS(16, 19)},                      /* Maestro */
+    {8100, 8171, LENGTH(16)},                           /* UnionPay */
+    {9792, 9792, LENGTH(16)},                           /* Troy */
+};
+
+static bool card_is_issued(str number)
+{
+    uint32_t prefix = digits_value(number, 0, 4);
+    uint32_t length = LENGTH(count_chars(number, is_digit));
+    for (size_t i = 0; i < COUNT(card_issuers); i++) {
+        if (prefix >= card_issuers[i].first && prefix <= card_issuers[i].last && (card_issuers[i].lengths & length)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The last group may be an expiry date or a security code. */
+static bool card_valid(candidate *c)
+{
+    do {
+        if (card_is_issued(candidate_value(c)) && luhn_valid(candidate_value(c))) {
+            return true;
+        }
+    } while (digits_drop_group(c));
+    return false;
+}
+
+static bool labelled_card_valid(candidate *c)
+{
+    return luhn_valid(candidate_value(c));
+}
+
+static const rule rows[] = {
+    {
+        .kind = "iban",
+        .category = SCRIM_ACCOUNT,
+        .digits = 2,
+        .lead_bytes = 2,
+        .pattern = "(?=[A-Za-z]{2}\\d)" WORD_START "[A-Za-z]{2}\\d\\d(?:[ .-]?[A-Za-z0-9]){11,30}+",
+        .valid = iban_valid,
+    },
+    {
+        .kind = "payment_card",
+        .category = SCRIM_ACCOUNT,
+        .digits = 13,
+        .pattern = NUMBER_START "(?:\\d{13,19}+|\\d{4}([ .-]| - |  )\\d{4,6}+(?:\\1\\d{1,7}+){1,3})" NUMBER_END,
+        .valid = card_valid,
+    },
+    {
+        .kind = "payment_card",
+        .form = "labelled",
+        .category = SCRIM_ACCOUNT,
+        .digits = 12,
+        .pattern = NUMBER_START "\\d(?:[ -]?\\d){11,18}" NUMBER_END,
+        .context =
+            " card | cc | maestro |creditcard|cardnumber| carte | tarjeta |karte| cartão | карт|カード|卡号|카드",
+        .valid = labelled_card_valid,
+    },
+};
+
+const rule_table account_rules = {rows, COUNT(rows)};

@@ -1,0 +1,107 @@
+/* Credentials that their issuers mark with a prefix. Lengths are mostly lower bounds: issuers lengthen their keys, and
+ * a key must be covered whole. */
+#include "rules/chars.h"
+#include "rules/literal.h"
+#include "rules/rule.h"
+
+/* Not a stand-in such as ghp_xxxx..., nor a long name that happens to begin like a key. */
+static bool key_valid(candidate *c)
+{
+    str key = candidate_value(c);
+    return !literal_is_filler(str_slice(key, key.len / 2, key.len)) &&
+           (count_chars(key, is_digit) > 0 || count_chars(key, is_upper) >= key.len / 4);
+}
+
+/* A header, claims and perhaps a signature; an encrypted token has five parts. */
+static bool jwt_valid(candidate *c)
+{
+    while (c->text.ptr[c->end - 1] == '.') {
+        c->end--;
+    }
+    str token = candidate_value(c);
+    const char *dot = memchr(token.ptr, '.', token.len);
+    return dot != NULL && dot - token.ptr >= 10 && token.ptr + token.len - dot >= 10;
+}
+
+#define KEY(name, prefixes, shape)                                                                                     \
+    {                                                                                                                  \
+        .kind = (name), .category = SCRIM_SECRET, .triggers = (prefixes), .pattern = WORD_START shape,                 \
+        .valid = key_valid                                                                                             \
+    }
+
+static const rule rows[] = {
+    KEY("age_secret_key", "AGE-SECRET-KEY-1", "AGE-SECRET-KEY-1[A-Z0-9]{58,}+"),
+    KEY("alibaba_access_key", "LTAI", "LTAI[A-Za-z0-9]{12,20}+" WORD_END),
+    KEY("anthropic_api_key", "sk-ant-", "sk-ant-[a-z]{3,8}\\d\\d-[\\w-]{20,}+"),
+    KEY("atlassian_api_token", "ATATT3", "ATATT3[\\w=-]{60,}+"),
+    KEY("aws_access_key", "AKIA|ASIA|ABIA|ACCA", "A(?:KIA|SIA|BIA|CCA)[A-Z0-9]{16}" WORD_END),
+    KEY("aws_bedrock_key", "ABSK", "ABSK[A-Za-z0-9+/]{100,}+={0,2}"),
+    KEY("databricks_token", "dapi", "dapi[0-9a-f]{32,}+(?:-\\d)?"),
+    KEY("digitalocean_token", "dop_v1_|doo_v1_|dor_v1_", "do[por]_v1_[0-9a-f]{64,}+"),
+    KEY("docker_token", "dckr_", "dckr_[po]at_[\\w-]{27,}+"),
+    KEY("doppler_token", "dp.", "dp\\.(?:ct|pt|st|sa|scim|audit)\\.(?:[\\w-]{2,35}+\\.)?[A-Za-z0-9]{40,}+"),
+    KEY("github_token", "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_", "(?:gh[pousr]|github_pat)_\\w{30,}+"),
+    KEY("gitlab_token", "glpat-|gldt-|glrt-|glptt-|glcbt-|gloas-|glagent-",
+        "gl(?:pat|dt|rt|ptt|cbt|oas|agent)-[\\w-]{20,}+(?:\\.[a-z0-9]{2}\\.?[a-z0-9]{7,}+)?"),
+    KEY("google_api_key", "AIza", "AIza[\\w-]{35,}+"),
+    KEY("google_oauth_secret", "GOCSPX-", "GOCSPX-[\\w-]{28,}+"),
+    KEY("google_oauth_token", "ya29.", "ya29\\.(?:[a-z]\\.)?[\\w-]{20,}+"),
+    KEY("grafana_token", "glsa_|glc_", "(?:glsa_\\w{41,}+|glc_[A-Za-z0-9+/]{32,}+={0,2})"),
+    KEY("groq_api_key", "gsk_", "gsk_[A-Za-z0-9]{48,}+"),
+    KEY("heroku_api_key", "HRKU-", "HRKU-[\\w-]{36,}+"),
+    KEY("huggingface_token", "hf_", "hf_[A-Za-z0-9]{34,}+"),
+    KEY("linear_api_key", "lin_api_", "lin_api_[A-Za-z0-9]{40,}+"),
+    KEY("mailgun_api_key", "key-", "(?<!-)key-[0-9a-f]{32}" WORD_END),
+    KEY("new_relic_api_key", "NRAK-|NRII-", "NR(?:AK|II)-[\\w-]{27,}+"),
+    KEY("notion_token", "ntn_", "ntn_[A-Za-z0-9]{46,}+"),
+    KEY("npm_token", "npm_", "npm_[A-Za-z0-9]{36,}+"),
+    KEY("onepassword_token", "ops_eyJ", "ops_eyJ[\\w+/-]{100,}+={0,2}"),
+    KEY("openrouter_api_key", "sk-or-", "sk-or-v1-[0-9a-f]{64,}+"),
+    KEY("openai_api_key", "sk-", "sk-(?:(?:proj|svcacct|admin)-[\\w-]{20,}+|[A-Za-z0-9]{32,}+)"),
+    KEY("perplexity_api_key", "pplx-", "pplx-[A-Za-z0-9]{48,}+"),
+    KEY("planetscale_token", "pscale_", "pscale_(?:tkn|pw|oauth)_[\\w-]{32,}+"),
+    KEY("postman_api_key", "PMAK-", "PMAK-[0-9a-f]{24}-[0-9a-f]{34,}+"),
+    KEY("pulumi_token", "pul-", "pul-[0-9a-f]{40,}+"),
+    KEY("pypi_token", "pypi-Ag", "pypi-Ag[\\w-]{60,}+"),
+    KEY("replicate_token", "r8_", "r8_[A-Za-z0-9]{37,}+"),
+    KEY("rubygems_api_key", "rubygems_", "rubygems_[0-9a-f]{48,}+"),
+    KEY("sendgrid_api_key", "SG.", "SG\\.[\\w-]{22}\\.[\\w-]{43,}+"),
+    KEY("sentry_token", "sntry", "sntry[su]_[\\w+/=]{64,}+"),
+    KEY("shopify_token", "shpat_|shpca_|shppa_|shpss_", "shp(?:at|ca|pa|ss)_[[:xdigit:]]{32,}+"),
+    KEY("slack_token", "xox|xapp-", "(?:(?:xoxe\\.)?xox[abeoprs]|xapp)-\\d[A-Za-z0-9-]{16,}+"),
+    KEY("slack_webhook", "hooks.slack.com/",
+        "hooks\\.slack\\.com/(?:services|workflows|triggers)/\\K[A-Za-z0-9/]{40,}+"),
+    KEY("square_token", "sq0", "sq0(?:atp|csp)-[\\w-]{22,}+"),
+    KEY("stripe_api_key", "sk_live_|sk_test_|rk_live_|rk_test_|whsec_",
+        "(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}+"),
+    KEY("supabase_token", "sbp_|sb_secret_", "(?:sbp_[0-9a-f]{40,}+|sb_secret_[\\w-]{22,}+)"),
+    KEY("tailscale_key", "tskey-", "tskey-[a-z]{3,8}-[A-Za-z0-9-]{20,}+"),
+    KEY("twilio_api_key", "SK0|SK1|SK2|SK3|SK4|SK5|SK6|SK7|SK8|SK9|SKa|SKb|SKc|SKd|SKe|SKf", "SK[0-9a-f]{32}" WORD_END),
+    KEY("vault_token", "hvs.|hvb.|hvr.", "hv[sbr]\\.[\\w-]{24,}+"),
+    KEY("xai_api_key", "xai-", "xai-[A-Za-z0-9]{64,}+"),
+    {
+        .kind = "telegram_bot_token",
+        .category = SCRIM_SECRET,
+        .triggers = ":AA",
+        .lead_bytes = 12,
+        .pattern = "(?<!\\d)\\d{6,12}:AA[\\w-]{33,}+",
+        .valid = key_valid,
+    },
+    {
+        .kind = "azure_client_secret",
+        .category = SCRIM_SECRET,
+        .triggers = "Q~",
+        .lead_bytes = 4,
+        .pattern = WORD_START "[\\w~.-]{3}\\dQ~[\\w~.-]{31,}+",
+        .valid = key_valid,
+    },
+    {
+        .kind = "jwt",
+        .category = SCRIM_SECRET,
+        .triggers = "eyJ|eyAi|ewog",
+        .pattern = WORD_START "(?:eyJ|eyAi|ewog)[\\w.-]{24,}+={0,2}",
+        .valid = jwt_valid,
+    },
+};
+
+const rule_table api_key_rules = {rows, COUNT(rows)};

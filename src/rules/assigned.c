@@ -1,0 +1,275 @@
+/* Secrets given to a name in code or configuration. A pattern reads from inside the name up to the value; the name
+ * then says how much the value must look like a secret. */
+#include "base/utf8.h"
+#include "rules/chars.h"
+#include "rules/literal.h"
+#include "rules/quoted.h"
+#include "rules/secret_name.h"
+#include "rules/unquoted.h"
+#include "rules/words.h"
+
+enum { MAX_NAME_BYTES = 64, JUDGED_BYTES = 256, MIN_SECRET_BYTES = 3, MAX_INDENT_BYTES = 120 };
+
+typedef struct {
+    size_t name_start;
+    size_t name_end;
+    size_t value_at;
+    name_strength strength;
+} assignment;
+
+/* Makes the candidate the value. False if there is none. */
+typedef bool value_reader(candidate *c, const assignment *a);
+
+static bool is_name_char(char c)
+{
+    return is_identifier(c) || c == '-' || !is_ascii(c);
+}
+
+static bool is_dotted_name_char(char c)
+{
+    return is_name_char(c) || c == '.';
+}
+
+/* "access_token", DB_PASSWORD or "Enter password:" names a secret, but "my-secret-key" is one. */
+static bool is_label(str value)
+{
+    words w = words_of(value);
+    if (count_chars(value, is_digit) > 0 || words_contain(&w, " my| super| very| top| dev | test| change")) {
+        return false;
+    }
+    bool named = secret_name_strength(value, 0, value.len) != NAME_PLAIN && !words_equal(&w, " secret | pass ");
+    bool sentence = literal_is_prose(value) && words_contain(&w, " password| token| key | secret ");
+    return sentence || (named && skip_over(value, 0, is_dotted_name_char) + 2 >= value.len);
+}
+
+static bool is_token(str value)
+{
+    bool mixed = count_chars(value, is_digit) >= 2 && count_chars(value, is_lower) >= 2;
+    bool unbroken = skip_over(value, 0, is_visible) == value.len && !text_contains(value, "::");
+    return (value.len >= 8 && mixed && unbroken) || literal_is_random(value, 8);
+}
+
+static bool is_secret(str value, name_strength strength)
+{
+    if (value.len < MIN_SECRET_BYTES || literal_is_keyword(value) || literal_is_location(value)) {
+        return false;
+    }
+    bool fits = strength == NAME_SECRET || (strength == NAME_TOKEN ? is_token(value) : literal_is_random(value, 16));
+    return fits && !literal_is_stand_in(value);
+}
+
+/* A value is judged by its beginning, so that refusing one costs little however long it is. */
+static bool read_secret(candidate *c, value_reader *read)
+{
+    assignment a = {
+        .name_start = skip_back(c->text, c->start, MAX_NAME_BYTES, is_dotted_name_char),
+        .name_end = skip_over(c->text, c->start, is_name_char),
+        .value_at = c->end,
+    };
+    a.strength = secret_name_strength(c->text, a.name_start, a.name_end);
+    size_t judged_end = skip_over(c->text, min_size(c->text.len, c->end + JUDGED_BYTES), utf8_is_continuation);
+    candidate beginning = {.text = str_slice(c->text, 0, judged_end)};
+    if (a.strength == NAME_PLAIN || !read(&beginning, &a) || !is_secret(candidate_value(&beginning), a.strength)) {
+        return false;
+    }
+    if (!read(c, &a)) {
+        c->start = beginning.start;
+        c->end = beginning.end;
+    }
+    return true;
+}
+
+/* In print("password: " + x + "!") the quote after the name opens nothing. */
+static bool ends_string(str text, const assignment *a)
+{
+    size_t after = a->value_at + 1;
+    char quote = char_at(text, a->value_at);
+    bool code_follows = !is_visible(char_at(text, after)) || is_one_of(text.ptr[after], ",)+.;]}%:|&<");
+    return is_quote(quote) && code_follows && quoted_enclosing(text, a->value_at) == quote;
+}
+
+static bool read_quoted(candidate *c, const assignment *a)
+{
+    if (ends_string(c->text, a) || !quoted_read(c, a->value_at)) {
+        return false;
+    }
+    /* '" + x + "' */
+    str value = candidate_value(c);
+    bool spliced = is_quote(char_at(value, 0)) && is_one_of(char_at(value, skip_over(value, 1, is_blank)), "+.&");
+    return !spliced && !is_label(value);
+}
+
+static bool starts_quoted(str text, size_t at)
+{
+    candidate probe = {.text = str_slice(text, 0, min_size(text.len, at + 10))};
+    return quoted_read(&probe, at);
+}
+
+/* The shell's own PWD is a folder, and a test's PASS is its result. */
+static bool is_false_friend(str text, const assignment *a)
+{
+    return (text_has_at(text, a->name_start, "PWD=/") || text_has_at(text, a->name_start, "PASS: "));
+}
+
+static bool read_assigned(candidate *c, const assignment *a)
+{
+    if (starts_quoted(c->text, a->value_at)) {
+        return read_quoted(c, a);
+    }
+    setting where = unquoted_setting(c->text, a->name_start, a->name_end, a->value_at);
+    if (is_false_friend(c->text, a) || !unquoted_read(c, a->value_at, where)) {
+        return false;
+    }
+    /* #define and enum values: KEY_PASSWORD = 0x10, */
+    str value = candidate_value(c);
+    bool small_number = value.len < 4 && is_digit(char_at(value, value.len - 1));
+    return !small_number && !(text_has_at(value, 0, "0x") && value.len < 18) &&
+           count_chars(value, is_alnum) + (value.len - count_chars(value, is_ascii)) > 0;
+}
+
+static bool read_argument(candidate *c, const assignment *a)
+{
+    if (starts_quoted(c->text, a->value_at)) {
+        return read_quoted(c, a);
+    }
+    if (!unquoted_read(c, a->value_at, SETTING_WORD)) {
+        return false;
+    }
+    /* Help says "--password PASSWORD", and a manual "the --password option". */
+    str value = candidate_value(c);
+    bool metavariable = count_chars(value, is_lower) + count_chars(value, is_digit) == 0;
+    return !metavariable && !is_label(value) &&
+           !list_has("option|flag|argument|parameter|and|the|for|with|can|was|will|may|must", value);
+}
+
+static bool read_flag(candidate *c, const assignment *a)
+{
+    str name = str_slice(c->text, a->name_start, a->name_end);
+    bool takes_none = text_contains(name, "no-") || text_contains(name, "ask-") || text_contains(name, "with");
+    return name.ptr[0] == '-' && !is_alnum(char_at(c->text, a->name_start - 1)) && !takes_none && read_argument(c, a);
+}
+
+/* After ENV in a Dockerfile, or first on a line of Redis's or netrc's kind, where no sign separates name and value. */
+static bool read_directive(candidate *c, const assignment *a)
+{
+    bool declared = text_has_at(c->text, a->name_start - 4, "ENV ");
+    bool first = is_line_end(char_at(c->text, skip_back(c->text, a->name_start, MAX_INDENT_BYTES, is_blank) - 1));
+    bool netrc = words_precede(c->text, a->name_start, " login ");
+    if (!(declared || first || netrc) || !read_argument(c, a)) {
+        return false;
+    }
+    return declared || (is_line_end(char_at(c->text, c->end)) && is_token(candidate_value(c)));
+}
+
+static bool read_element(candidate *c, const assignment *a)
+{
+    size_t tag = skip_back(c->text, a->name_start - (char_at(c->text, a->name_start - 1) == ':'), 16, is_alnum);
+    bool cdata = char_at(c->text, a->value_at - 1) == '[';
+    const char *close = cdata ? "]]>" : "</";
+    str rest = str_slice(c->text, a->value_at, min_size(c->text.len, a->value_at + 8192));
+    const char *found = memmem(rest.ptr, rest.len, close, strlen(close));
+    size_t end = found != NULL ? (size_t)(found - c->text.ptr) : skip_over(c->text, a->value_at, is_visible);
+    while (end > a->value_at && !is_visible(c->text.ptr[end - 1])) {
+        end--;
+    }
+    c->start = a->value_at;
+    c->end = end;
+    /* Without an end tag it is the <password> of a usage line, unless the value is too long to see past. */
+    bool closed = found != NULL || end == c->text.len;
+    str value = candidate_value(c);
+    bool opened = char_at(c->text, tag - 1) == '<' || char_at(c->text, a->name_start - 1) == '"';
+    return opened && closed && (cdata || !text_contains(value, "<")) && !is_label(value);
+}
+
+/* The lines of a YAML block, which are indented deeper than its name. */
+static bool read_block(candidate *c, const assignment *a)
+{
+    size_t name_indent = a->name_start - skip_back(c->text, a->name_start, MAX_INDENT_BYTES, is_in_line);
+    c->start = skip_over(c->text, a->value_at, is_blank);
+    c->end = c->start;
+    for (size_t line = a->value_at, first; (first = skip_over(c->text, line, is_blank)) - line > name_indent;) {
+        c->end = skip_over(c->text, first, is_in_line);
+        line = min_size(c->text.len, c->end + 1 + text_has_at(c->text, c->end, "\r\n"));
+    }
+    return true;
+}
+
+/* ${NAME:-default} */
+static bool read_default(candidate *c, const assignment *a)
+{
+    c->start = a->value_at;
+    c->end = c->start;
+    while (is_in_line(char_at(c->text, c->end)) && c->text.ptr[c->end] != '}') {
+        c->end++;
+    }
+    return text_has_at(c->text, a->name_start - 2, "${") && !text_contains(candidate_value(c), "${");
+}
+
+/* The value of a name that is itself the value of a `name` field. */
+static bool read_named(candidate *c, const assignment *a)
+{
+    return starts_quoted(c->text, a->value_at) ? read_quoted(c, a) : unquoted_read(c, a->value_at, SETTING_ENV);
+}
+
+/* Two strings side by side are as often a list of names, so the second must not be a word. */
+static bool read_second_string(candidate *c, const assignment *a)
+{
+    bool defined = words_precede(c->text, a->name_start, " define | getenv | environ | env | set property | setenv ");
+    return read_quoted(c, a) && (defined || is_token(candidate_value(c)));
+}
+
+/* Between a name and a string with no sign between them, a sentence is as likely as a statement. */
+static bool read_adjacent(candidate *c, const assignment *a)
+{
+    words name = words_of(str_slice(c->text, a->name_start, a->name_end));
+    bool statement = words_precede(c->text, a->name_start, " define | with | user | role ") ||
+                     words_contain(&name, " set | with ") || char_at(c->text, a->name_end) == '.';
+    return read_quoted(c, a) && (statement || is_token(candidate_value(c)));
+}
+
+#define VALIDATOR(name, reader)                                                                                        \
+    static bool name(candidate *c)                                                                                     \
+    {                                                                                                                  \
+        return read_secret(c, reader);                                                                                 \
+    }
+
+VALIDATOR(assigned_valid, read_assigned)
+VALIDATOR(quoted_valid, read_quoted)
+VALIDATOR(flag_valid, read_flag)
+VALIDATOR(directive_valid, read_directive)
+VALIDATOR(element_valid, read_element)
+VALIDATOR(block_valid, read_block)
+VALIDATOR(default_valid, read_default)
+VALIDATOR(named_valid, read_named)
+VALIDATOR(second_string_valid, read_second_string)
+VALIDATOR(adjacent_valid, read_adjacent)
+
+#define NAME "[\\w\\x{80}-\\x{10FFFF}-]{1,48}+"
+#define QUOTE "\\\\{0,7}+[\"'`]"
+#define SPACE "[ \\t]{0,64}+"
+#define NAME_END "(?:" QUOTE "[])]?|\\*\\*)?+" SPACE
+#define TYPE "(?::" SPACE "[A-Za-z&][\\w&'.<>[\\]|? ]{0,40}?(?<= )|(?:string|\\[\\d{0,4}\\]) ?)"
+#define STRING_AHEAD "(?=[A-Za-z@]{0,2}" QUOTE ")"
+
+#define FORM(name, after_name, validator)                                                                              \
+    {                                                                                                                  \
+        .kind = "assigned_secret", .form = (name), .category = SCRIM_SECRET, .triggers = SECRET_NAME_TRIGGERS,         \
+        .pattern = NAME after_name, .valid = (validator)                                                               \
+    }
+
+static const rule rows[] = {
+    FORM(NULL, NAME_END "(?:" TYPE "=|:=|=>|[?+]?=(?![=~])|:(?!:)(?:\\*\\*(?= ))?|<-(?= ))" SPACE "(?=\\S)",
+         assigned_valid),
+    FORM("compared", NAME_END "(?:[=!]==?|\\|\\||\\?\\?|or |is |=\\s{0,4}[(\\\\]?)\\s{0,64}+" STRING_AHEAD,
+         quoted_valid),
+    FORM("flag", " {1,4}+(?=[^\\s=|&<>-])", flag_valid),
+    FORM("directive", "[ \\t]{1,32}+(?=[^\\s=:])", directive_valid),
+    FORM("element", "\"?(?: [^<>\\n]{0,120}+)?(?<!/)>\\s{0,64}+(?:<!\\[CDATA\\[)?+", element_valid),
+    FORM("block", ": {1,8}[|>][+-]? {0,8}\\r?\\n", block_valid),
+    FORM("default", ":[=-]?+(?![?+])", default_valid),
+    FORM("named", "(?:" QUOTE ")?+,?\\s{0,64}+(?:" QUOTE ")?+[Vv]alue(?:" QUOTE ")?+ ?[:=]" SPACE, named_valid),
+    FORM("second_string", QUOTE "," SPACE STRING_AHEAD, second_string_valid),
+    FORM("adjacent", "(?:(?:\\.[Ee]quals)?\\(|[ \\t]{1,64}+)" STRING_AHEAD, adjacent_valid),
+};
+
+const rule_table assigned_rules = {rows, COUNT(rows)};

@@ -1,0 +1,132 @@
+/* Classes of ASCII characters, whatever the locale, and steps through text that cannot leave it. */
+#ifndef SCRIM_RULES_CHARS_H
+#define SCRIM_RULES_CHARS_H
+
+#include "base/macros.h"
+#include "base/str.h"
+
+typedef bool char_class(char c);
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_upper(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+static inline bool is_lower(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+static inline bool is_letter(char c)
+{
+    return is_upper(c) || is_lower(c);
+}
+
+static inline bool is_alnum(char c)
+{
+    return is_letter(c) || is_digit(c);
+}
+
+static inline bool is_identifier(char c)
+{
+    return is_alnum(c) || c == '_';
+}
+
+static inline bool is_ascii(char c)
+{
+    return (unsigned char)c < 0x80;
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+/* Also true of what char_at() gives past the text. */
+static inline bool is_line_end(char c)
+{
+    return c == '\n' || c == '\r' || c == '\0';
+}
+
+static inline bool is_in_line(char c)
+{
+    return !is_line_end(c);
+}
+
+/* Not white space, nor a control character. */
+static inline bool is_visible(char c)
+{
+    return (unsigned char)c > ' ';
+}
+
+static inline bool is_quote(char c)
+{
+    return c == '"' || c == '\'' || c == '`';
+}
+
+static inline bool is_one_of(char c, const char *set)
+{
+    return c != '\0' && strchr(set, c) != NULL;
+}
+
+static inline char to_lower(char c)
+{
+    return (char)(is_upper(c) ? c - 'A' + 'a' : c);
+}
+
+/* NUL outside the text, so also for `at - 1` at its start. */
+static inline char char_at(str text, size_t at)
+{
+    return (char)(at < text.len ? text.ptr[at] : '\0');
+}
+
+static inline bool text_has_at(str text, size_t at, const char *literal)
+{
+    return at <= text.len && str_starts_with(str_slice(text, at, text.len), str_from(literal));
+}
+
+static inline bool text_contains(str text, const char *literal)
+{
+    return memmem(text.ptr, text.len, literal, strlen(literal)) != NULL;
+}
+
+/* Whether a line break or tab is spelt with a backslash at `at`. */
+static inline bool escaped_space_at(str text, size_t at)
+{
+    return char_at(text, at) == '\\' && is_one_of(char_at(text, at + 1), "nrt");
+}
+
+/* The end of the run of that class which starts at `at`. */
+static inline size_t skip_over(str text, size_t at, char_class *in_run)
+{
+    while (at < text.len && in_run(text.ptr[at])) {
+        at++;
+    }
+    return at;
+}
+
+/* The start of the run of that class which ends at `at`, or of its last `max_bytes`. */
+static inline size_t skip_back(str text, size_t at, size_t max_bytes, char_class *in_run)
+{
+    size_t limit = at - min_size(at, max_bytes);
+    while (at > limit && in_run(text.ptr[at - 1])) {
+        at--;
+    }
+    return at;
+}
+
+static inline size_t count_chars(str text, char_class *counted)
+{
+    size_t n = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        n += counted(text.ptr[i]);
+    }
+    return n;
+}
+
+#endif

@@ -1,0 +1,132 @@
+#include "rules/fold.h"
+
+#include "base/utf8.h"
+#include "rules/chars.h"
+
+enum { DROPPED = -1 };
+
+/* The same place in both texts, just after a character that changed. */
+typedef struct {
+    size_t folded;
+    size_t original;
+} shift;
+
+static const struct {
+    int32_t first;
+    int32_t last;
+    char plain;
+} look_alikes[] = {
+    {0x0085, 0x0085, '\n'}, {0x2010, 0x2013, '-'},  {0x2018, 0x2019, '\''},
+    {0x201C, 0x201E, '"'},  {0x2028, 0x2029, '\n'}, {0x2212, 0x2212, '-'},
+};
+
+/* Decimal digits are encoded in runs from zero to nine. */
+static int32_t plain_digit(int32_t c)
+{
+    int32_t zero = c;
+    while (utf8proc_category(zero - 1) == UTF8PROC_CATEGORY_ND) {
+        zero--;
+    }
+    return '0' + (c - zero) % 10;
+}
+
+static int32_t plain_variant(int32_t c)
+{
+    int32_t parts[4];
+    int boundary = 0;
+    bool single = utf8proc_decompose_char(c, parts, COUNT(parts), UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT, &boundary) == 1;
+    return single && parts[0] < 0x80 ? parts[0] : c;
+}
+
+/* An ASCII character, DROPPED, or `c` itself. */
+static int32_t plain_form(int32_t c)
+{
+    const utf8proc_property_t *property = utf8proc_get_property(c);
+    if (property->category == UTF8PROC_CATEGORY_LO && !property->ignorable && property->decomp_type == 0) {
+        return c;
+    }
+    for (size_t i = 0; i < COUNT(look_alikes); i++) {
+        if (c >= look_alikes[i].first && c <= look_alikes[i].last) {
+            return look_alikes[i].plain;
+        }
+    }
+    if (property->ignorable || property->category == UTF8PROC_CATEGORY_CF) {
+        return DROPPED;
+    }
+    if (property->category == UTF8PROC_CATEGORY_ZS) {
+        return ' ';
+    }
+    if (property->category == UTF8PROC_CATEGORY_ND) {
+        return plain_digit(c);
+    }
+    int type = property->decomp_type;
+    bool variant =
+        type == UTF8PROC_DECOMP_TYPE_WIDE || type == UTF8PROC_DECOMP_TYPE_SMALL || type == UTF8PROC_DECOMP_TYPE_FONT;
+    return variant ? plain_variant(c) : c;
+}
+
+/* Em dashes part words, and the Japanese long vowel mark is a letter: they are hyphens only inside a number. */
+static bool is_long_dash_in_number(str text, int32_t c, size_t start, size_t end)
+{
+    bool long_dash = c == 0x2014 || c == 0x2015 || c == 0x30FC || c == 0xFF70;
+    return long_dash && start > 0 && end < text.len &&
+           utf8proc_category(utf8_previous(text, &start)) == UTF8PROC_CATEGORY_ND &&
+           utf8proc_category(utf8_next(text, &end)) == UTF8PROC_CATEGORY_ND;
+}
+
+static scrim_status append_change(folded *f, str unchanged, int32_t plain, size_t original_end, scrim_error *err)
+{
+    char byte = (char)plain;
+    TRY(buf_append(&f->copy, unchanged, err));
+    TRY(buf_append(&f->copy, (str){&byte, plain != DROPPED}, err));
+    shift after = {f->copy.len, original_end};
+    return BUF_PUSH(&f->shifts, after, err);
+}
+
+scrim_status fold_text(folded *out, str original, scrim_error *err)
+{
+    out->text = original;
+    out->original = original;
+    size_t copied = 0;
+    for (size_t at = skip_over(original, 0, is_ascii); at < original.len; at = skip_over(original, at, is_ascii)) {
+        size_t start = at;
+        int32_t c = utf8_next(original, &at);
+        int32_t plain = is_long_dash_in_number(original, c, start, at) ? '-' : plain_form(c);
+        if (plain != c) {
+            TRY(append_change(out, str_slice(original, copied, start), plain, at, err));
+            copied = at;
+        }
+    }
+    if (copied > 0) {
+        TRY(buf_append(&out->copy, str_slice(original, copied, original.len), err));
+        out->text = buf_view(&out->copy);
+    }
+    return SCRIM_OK;
+}
+
+void fold_free(folded *f)
+{
+    buf_free(&f->copy);
+    buf_free(&f->shifts);
+}
+
+size_t fold_original_start(const folded *f, size_t start)
+{
+    const shift *shifts = BUF_ITEMS(&f->shifts, shift);
+    size_t low = 0;
+    size_t high = BUF_COUNT(&f->shifts, shift);
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (shifts[middle].folded <= start) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low == 0 ? start : shifts[low - 1].original + (start - shifts[low - 1].folded);
+}
+
+size_t fold_original_end(const folded *f, size_t end)
+{
+    return skip_over(f->original, fold_original_start(f, end - 1) + 1, utf8_is_continuation);
+}

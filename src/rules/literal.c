@@ -1,0 +1,209 @@
+#include "rules/literal.h"
+
+#include "rules/chars.h"
+#include "rules/words.h"
+
+static const char keywords[] =
+    "null|nil|none|nullptr|undefined|true|false|yes|no|on|off|n/a|nan|empty|required|optional|redacted|hidden|masked|"
+    "filtered|str|string|bytes|int|integer|bool|boolean|char|text|varchar|any|object|number|float|unknown|void|"
+    "self|this|new|await|async|function|func|fn|lambda|not|if|const|struct|typeof|return|yield|include|omit|inherit|"
+    "same-origin|default|enabled|disabled|invalid|incorrect|missing|expired|unset";
+
+/* Longer openers first. `loose` ones may hold any code; the others, only words. */
+static const struct {
+    const char *open;
+    const char *close;
+    bool loose;
+} brackets[] = {
+    {"${{", "}}", true}, {"${", "}", true},   {"$(", ")", true},   {"{{", "}}", true}, {"{%", "%}", true},
+    {"#{", "}", true},   {"<%", "%>", true},  {"<?", "?>", true},  {"<|", "|>", true}, {"%(", ")s", false},
+    {"%{", "}", false},  {"\\(", ")", false}, {"{", "}", false},   {"<", ">", false},  {"&lt;", "&gt;", false},
+    {"[", "]", false},   {"%", "%", false},   {"__", "__", false}, {"@", "@", false},
+};
+
+bool literal_is_filler(str value)
+{
+    size_t n_filler = 0;
+    for (size_t i = 0; i < value.len; i++) {
+        n_filler += is_one_of(value.ptr[i], "xX*._-#? ");
+    }
+    return n_filler == value.len || text_contains(value, "xxxxxxxx") || text_contains(value, "XXXXXXXX") ||
+           str_starts_with(value, STR("•••")) || str_equal(value, STR("…"));
+}
+
+static bool is_name_char(char c)
+{
+    return is_identifier(c) || is_one_of(c, " .-/:[]'\"#");
+}
+
+/* $NAME, $name and $1, but not $ecret42. */
+static size_t variable_bytes(str text)
+{
+    size_t start = text_has_at(text, 0, "$env:") ? strlen("$env:") : 1;
+    size_t end = skip_over(text, start, is_identifier);
+    str name = str_slice(text, start, end);
+    bool plain = count_chars(name, is_digit) == 0 || count_chars(name, is_lower) == 0 || text_contains(name, "_");
+    return name.len > 0 && plain && (name.len == 1 || !is_digit(name.ptr[0])) ? end : 0;
+}
+
+/* Digits make a password of {x8k2} and of @pple12@, but not a placeholder of [CREDENTIAL_12]. */
+static bool is_template_name(str inside)
+{
+    bool numbered = count_chars(inside, is_digit) == 0 || count_chars(inside, is_lower) == 0 ||
+                    text_contains(inside, "_") || text_contains(inside, " ");
+    return skip_over(inside, 0, is_name_char) == inside.len && numbered;
+}
+
+size_t literal_template_bytes(str text)
+{
+    enum { MAX_TEMPLATE_BYTES = 160 };
+    text.len = min_size(text.len, MAX_TEMPLATE_BYTES);
+    if (!is_one_of(char_at(text, 0), "${#<%\\&[_@")) {
+        return 0;
+    }
+    for (size_t i = 0; i < COUNT(brackets); i++) {
+        if (!text_has_at(text, 0, brackets[i].open)) {
+            continue;
+        }
+        str rest = str_slice(text, strlen(brackets[i].open), text.len);
+        const char *close = memmem(rest.ptr, rest.len, brackets[i].close, strlen(brackets[i].close));
+        if (close != NULL && (brackets[i].loose || is_template_name((str){rest.ptr, (size_t)(close - rest.ptr)}))) {
+            return (size_t)(close - text.ptr) + strlen(brackets[i].close);
+        }
+    }
+    if (text.ptr[0] == '%' && is_one_of(char_at(text, 1), "srvdq@")) {
+        return 2;
+    }
+    return text.ptr[0] == '$' ? variable_bytes(text) : 0;
+}
+
+/* Letters may stand beside a template that nothing else could be, as in ${STAGE}-db; digits may not. */
+static bool is_template(str value)
+{
+    bool sure = text_contains(value, "${") || text_contains(value, "{{") || text_contains(value, "$(");
+    bool any = false;
+    for (size_t at = 0; at < value.len;) {
+        size_t len = escaped_space_at(value, at) ? 2 : literal_template_bytes(str_slice(value, at, value.len));
+        if (len == 0 && (sure ? is_digit(value.ptr[at]) : is_alnum(value.ptr[at]) || !is_ascii(value.ptr[at]))) {
+            return false;
+        }
+        any = any || len > 0;
+        at += max_size(len, 1);
+    }
+    return any;
+}
+
+static bool is_instruction(str value)
+{
+    words w = words_of(value);
+    bool asks = words_contain(&w, " your | yourpassword | insert | placeholder | replace | redacted ") ||
+                words_end_with(&w, " here ");
+    return count_chars(value, is_digit) == 0 && (asks || text_has_at(value, value.len - 3, "..."));
+}
+
+bool literal_is_stand_in(str value)
+{
+    return literal_is_filler(value) || is_template(value) || is_instruction(value);
+}
+
+bool literal_is_keyword(str value)
+{
+    return list_has(keywords, value);
+}
+
+static bool is_path_char(char c)
+{
+    return is_identifier(c) || c == '.';
+}
+
+/* The end of a.b, a->b, a::b or a?.b. */
+static size_t skip_members(str line, size_t at)
+{
+    at = skip_over(line, at, is_path_char);
+    while (text_has_at(line, at, "->") || text_has_at(line, at, "::") || text_has_at(line, at, "?.")) {
+        at = skip_over(line, at + 2, is_path_char);
+    }
+    return at;
+}
+
+/* In code a bracket is closed with no word straight after it, or the line is continued. */
+static bool bracket_is_code(str line, size_t open)
+{
+    static const char pairs[] = "()[]{}<>";
+    char close = strchr(pairs, line.ptr[open])[1];
+    size_t depth = 0;
+    for (size_t at = open; at < line.len; at++) {
+        depth += line.ptr[at] == line.ptr[open];
+        if (line.ptr[at] == close && --depth == 0) {
+            return !is_visible(char_at(line, at + 1)) || is_one_of(line.ptr[at + 1], ".,;:()[]{}<>?\"'`\\+-");
+        }
+    }
+    size_t word_end = skip_over(line, open, is_visible);
+    return is_one_of(line.ptr[word_end - 1], "([{,") || is_quote(char_at(line, open + 1)) ||
+           (word_end < line.len && count_chars(str_slice(line, 0, word_end), is_digit) == 0);
+}
+
+static bool is_operator_prefix(char c)
+{
+    return is_one_of(c, "&*!$@");
+}
+
+bool literal_is_expression(str line)
+{
+    size_t start = skip_over(line, 0, is_operator_prefix);
+    size_t end = skip_members(line, start);
+    str path = str_slice(line, start, end);
+    if (is_digit(char_at(path, 0)) || literal_is_random(path, 12)) {
+        return false;
+    }
+    end += text_has_at(line, end, "!(");
+    if (is_one_of(char_at(line, end), "([{<")) {
+        return bracket_is_code(line, end);
+    }
+    size_t last = skip_back(path, path.len, path.len, is_identifier);
+    bool member = last > 1 && last < path.len && count_chars(str_slice(path, last, path.len), is_digit) <= 1;
+    return member && (!is_visible(char_at(line, end)) || is_one_of(line.ptr[end], ",;:)]}!\"'`\\"));
+}
+
+bool literal_is_location(str value)
+{
+    const char *roots = "./|../|~/|/etc/|/run/|/var/|/home/|/usr/|/opt/|/tmp/|/root/|/Users/|/path/|/mnt/|/srv/|/dev/|"
+                        "/app/|/api/|/work|C:\\|http://|https://|file:|arn:|op://|classpath:";
+    for (str root; list_next(&root, &roots);) {
+        if (str_starts_with(value, root)) {
+            return true;
+        }
+    }
+    size_t ending = skip_back(value, value.len, 4, is_lower);
+    return char_at(value, ending - 1) == '.' &&
+           list_has("pem|key|json|txt|yml|yaml|html|php|crt", str_slice(value, ending, value.len));
+}
+
+bool literal_is_prose(str value)
+{
+    const char *small_words = "the|a|an|of|to|for|if|is|was|are|be|or|and|in|on|not|with|from|that|when|will|must|used|"
+                              "as|by|at|please|password|token|key|secret";
+    for (size_t at = 0; at < value.len; at++) {
+        size_t end = skip_over(value, at, is_visible);
+        if (end - at < value.len && list_has(small_words, str_slice(value, at, end))) {
+            return true;
+        }
+        at = end;
+    }
+    return false;
+}
+
+/* Words change between digits, capitals and small letters at their edges only, and random text does so all along. */
+bool literal_is_random(str value, size_t min_bytes)
+{
+    if (value.len < min_bytes || skip_over(value, 0, is_visible) < value.len) {
+        return false;
+    }
+    size_t n_changes = 0;
+    for (size_t i = 1; i < value.len; i++) {
+        char a = value.ptr[i - 1];
+        char b = value.ptr[i];
+        n_changes += is_alnum(a) && is_alnum(b) && (is_digit(a) != is_digit(b) || (is_lower(a) && is_upper(b)));
+    }
+    return n_changes >= 3 && n_changes * 5 >= count_chars(value, is_alnum);
+}

@@ -1,0 +1,14 @@
+/* Reads a string literal of any common language, also one inside another string, where its quotes are escaped. */
+#ifndef SCRIM_RULES_QUOTED_H
+#define SCRIM_RULES_QUOTED_H
+
+#include "rules/rule.h"
+
+/* Makes the candidate the inside of the literal that starts at `at`, prefix (b, r, @) and all. One that is never
+ * closed ends with its line. False if none starts there. */
+bool quoted_read(candidate *c, size_t at);
+
+/* The quote of the string in which `at` stands, going by the line so far; NUL outside strings. */
+char quoted_enclosing(str text, size_t at);
+
+#endif

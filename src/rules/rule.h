@@ -1,0 +1,61 @@
+/* A rule as a row of data, and the tables that hold the rows. */
+#ifndef SCRIM_RULES_RULE_H
+#define SCRIM_RULES_RULE_H
+
+#include "base/macros.h"
+#include "base/str.h"
+#include "scrim.h"
+
+/* What a pattern matched: bytes [start, end) of the folded text. */
+typedef struct {
+    str text;
+    size_t start;
+    size_t end;
+} candidate;
+
+static inline str candidate_value(const candidate *c)
+{
+    return str_slice(c->text, c->start, c->end);
+}
+
+/* A pattern is tried only at its triggers, and at most once at each position. So a scan is linear as long as a pattern
+ * that fails, or a validator that refuses, has read no more than a fixed amount past the match. */
+typedef struct {
+    const char *kind;
+    const char *form; /* tells apart the rows of one kind; NULL for the first */
+    scrim_category category;
+    const char *triggers; /* "a|b": literals, found in either ASCII case */
+    size_t digits;        /* or the start of a number with this many digits, grouped or not */
+    size_t lead_bytes;    /* how far before its trigger a match may start */
+    const char *pattern;  /* PCRE2 over UTF-8, with ASCII classes; \K leaves what precedes it out of the finding */
+    const char *context;  /* phrases, as in words.h, of which one must stand just before the match */
+    bool (*valid)(candidate *c); /* may move either end, to the edge of a character */
+} rule;
+
+typedef struct {
+    const rule *rows;
+    size_t count;
+} rule_table;
+
+/* The start of a word. A letter or digit that ends an escape (\n, \u003c, %20, a terminal's colour) is not in it. */
+#define WORD_START "(?:(?<![A-Za-z0-9])|(?<=\\\\[nrt]|\\\\u[[:xdigit:]]{4}|%[23][0-9A-D]|[[;]\\dm|[[;]\\d\\dm))"
+#define WORD_END "(?![A-Za-z0-9])"
+
+/* The edges of a number that is not part of a decimal, a version or a longer dashed code. */
+#define NUMBER_START WORD_START "(?<!\\d[.-])"
+#define NUMBER_END WORD_END "(?![.-]\\d)"
+
+extern const rule_table private_key_rules;
+extern const rule_table api_key_rules;
+extern const rule_table login_rules;
+extern const rule_table assigned_rules;
+extern const rule_table email_rules;
+extern const rule_table account_rules;
+extern const rule_table national_id_rules;
+extern const rule_table ip_address_rules;
+extern const rule_table phone_rules;
+
+/* The rows of all tables, the most specific first; NULL past the last. */
+const rule *rule_at(size_t index);
+
+#endif

@@ -1,0 +1,83 @@
+#include "rules/rules.h"
+
+#include "rules/fold.h"
+#include "rules/matcher.h"
+
+#include <stdlib.h>
+
+struct rules {
+    matcher all; /* holds rule_at(i) under index i */
+};
+
+scrim_status rules_open(rules **out, scrim_error *err)
+{
+    rules *r = calloc(1, sizeof *r);
+    if (r == NULL) {
+        return error_no_memory(err);
+    }
+    for (size_t i = 0; rule_at(i) != NULL; i++) {
+        scrim_status status = matcher_add(&r->all, rule_at(i), err);
+        if (status != SCRIM_OK) {
+            rules_close(r);
+            return status;
+        }
+    }
+    *out = r;
+    return SCRIM_OK;
+}
+
+void rules_close(rules *r)
+{
+    if (r != NULL) {
+        matcher_free(&r->all);
+        free(r);
+    }
+}
+
+static int by_start(const void *a, const void *b)
+{
+    size_t first = ((const match *)a)->start;
+    size_t second = ((const match *)b)->start;
+    return (first > second) - (first < second);
+}
+
+/* Joins matches[*next] with all that overlap it, under the most specific rule, and moves past them. */
+static match join_overlapping(const match *matches, size_t count, size_t *next)
+{
+    match joined = matches[*next];
+    for (; *next < count && matches[*next].start < joined.end; *next += 1) {
+        joined.end = max_size(joined.end, matches[*next].end);
+        joined.rule_index = min_size(joined.rule_index, matches[*next].rule_index);
+    }
+    return joined;
+}
+
+static scrim_status append_finding(buf *findings, const folded *view, match found, scrim_error *err)
+{
+    const rule *row = rule_at(found.rule_index);
+    scrim_finding finding = {
+        .start = fold_original_start(view, found.start),
+        .end = fold_original_end(view, found.end),
+        .kind = row->kind,
+        .category = row->category,
+        .source = SCRIM_FROM_RULE,
+        .score = 1.0F,
+    };
+    return BUF_PUSH(findings, finding, err);
+}
+
+scrim_status rules_scan(rules *r, buf *findings, str text, scrim_error *err)
+{
+    CLEANUP(fold_free) folded view = {0};
+    CLEANUP(buf_free) buf matches = {0};
+    TRY(fold_text(&view, text, err));
+    TRY(matcher_run(&r->all, &matches, view.text, err));
+    size_t count = BUF_COUNT(&matches, match);
+    if (count > 1) {
+        qsort(matches.ptr, count, sizeof(match), by_start);
+    }
+    for (size_t next = 0; next < count;) {
+        TRY(append_finding(findings, &view, join_overlapping(BUF_ITEMS(&matches, match), count, &next), err));
+    }
+    return SCRIM_OK;
+}

@@ -1,0 +1,73 @@
+#include "rules/secret_name.h"
+
+#include "rules/chars.h"
+#include "rules/words.h"
+
+enum { EARLIER_WORDS_BYTES = 12 };
+
+/* Last words that change nothing: DB_PASSWORD_PROD. */
+static const char qualifiers[] = " prod | production | dev | test | staging | local | live | old | new | confirm |"
+                                 " confirmation | value | val | str | string | text | plain | raw | base | b | hex |"
+                                 " hash | encrypted | data | admin | root |は ";
+
+/* Last words that make the value a fact about a secret: token_url. */
+static const char descriptions[] = " id | ids | name | names | file | filename | path | dir | url | uri | endpoint |"
+                                   " type | length | len | size | count | arn | ref | env | var | header | field |"
+                                   " label | format | prefix | pattern | regex | algorithm | version | fingerprint |"
+                                   " address | error | method | class | at | time | digest | sha ";
+
+/* The first row that fits decides. `alone` is for a name that is nothing but that ending. */
+static const struct {
+    const char *endings;
+    name_strength strength;
+    name_strength alone;
+} names[] = {
+    {"public key |pub key |pubkey |publickey | primary key | foreign key | cache key | partition key | sort key |"
+     " idempotency key | object key | host key | page token | next token | continuation token | public key token |"
+     " oldpwd | old pwd | nopasswd | etc passwd ",
+     NAME_PLAIN, NAME_PLAIN},
+    {" first pass | second pass | render pass | multi pass | one pass | next pass | last pass ", NAME_VAGUE,
+     NAME_VAGUE},
+    {"password |passwd |passphrase | pass phrase |passcode |pwd |passwort |kennwort |wachtwoord | mot de passe |"
+     " contraseña | senha | hasło | haslo |пароль |パスワード |パスワードは |密码 |密碼 |비밀번호 | psk |dbpass "
+     "|userpass |"
+     "storepass |keypass |requirepass |rootpw |bindpw ",
+     NAME_SECRET, NAME_SECRET},
+    {"apikey | api key |secretkey | secret key |accesskey | access key | private key |privatekey | account key |"
+     " encryption key | signing key | master key | license key | auth key | app key | shared key | subscription key |"
+     " api token |apitoken | auth token |authtoken | access token |accesstoken | refresh token | bearer token |"
+     " session token | bot token | private token | secret token |secret ",
+     NAME_SECRET, NAME_SECRET},
+    {" pass | pw ", NAME_SECRET, NAME_TOKEN},
+    {"token | credential | credentials | creds ", NAME_TOKEN, NAME_TOKEN},
+    {" key | auth | oauth | salt | sig | session |sessid |sessionid ", NAME_VAGUE, NAME_VAGUE},
+};
+
+static bool ends_in_number(const words *w)
+{
+    return w->len > 1 && is_digit(w->bytes[w->len - 2]);
+}
+
+static words without_qualifiers(str text)
+{
+    words w = words_of(text);
+    while (ends_in_number(&w) || words_end_with(&w, qualifiers)) {
+        words_drop_last(&w);
+    }
+    return w;
+}
+
+name_strength secret_name_strength(str text, size_t start, size_t end)
+{
+    words name = without_qualifiers(str_slice(text, start, end));
+    bool after_word = char_at(text, start - 1) == ' ' && is_letter(char_at(text, start - 2));
+    size_t earlier_bytes = after_word || char_at(text, start - 1) == '/' ? min_size(start, EARLIER_WORDS_BYTES) : 0;
+    words phrase = earlier_bytes > 0 ? without_qualifiers(str_slice(text, start - earlier_bytes, end)) : name;
+    for (size_t i = 0; i < COUNT(names); i++) {
+        if (words_end_with(&phrase, names[i].endings)) {
+            return words_equal(&name, names[i].endings) ? names[i].alone : names[i].strength;
+        }
+    }
+    bool mentions_secret = words_contain(&name, "password|secret| token |apikey| api key ");
+    return mentions_secret && !words_end_with(&name, descriptions) ? NAME_VAGUE : NAME_PLAIN;
+}

@@ -1,0 +1,22 @@
+/* What the name of a variable, field or flag says about its value. */
+#ifndef SCRIM_RULES_SECRET_NAME_H
+#define SCRIM_RULES_SECRET_NAME_H
+
+#include "base/str.h"
+
+/* Every name that is not NAME_PLAIN holds one of these. */
+#define SECRET_NAME_TRIGGERS                                                                                           \
+    "pass|pw|psk|secret|token|key|auth|cred|salt|sess|sig|kennwort|wachtwoord|contrase|senha|hasło|haslo|ароль|" \
+    "АРОЛЬ|パスワード|密码|密碼|비밀번호"
+
+typedef enum {
+    NAME_PLAIN,  /* max_tokens, password_file */
+    NAME_VAGUE,  /* key, secret_for_tests: a secret if it is long and random */
+    NAME_TOKEN,  /* token, pass: a secret if it is not made of words */
+    NAME_SECRET, /* password, api_key: any literal is a secret */
+} name_strength;
+
+/* Of the name at bytes [start, end). The words before it count too, as in "API key". */
+name_strength secret_name_strength(str text, size_t start, size_t end);
+
+#endif

@@ -1,0 +1,13 @@
+/* Where a URL's password ends. People paste passwords unescaped, so one may hold any of @ / ? and #. */
+#ifndef SCRIM_RULES_URL_H
+#define SCRIM_RULES_URL_H
+
+#include "rules/rule.h"
+
+/* Given a candidate that ends just after "://", makes it the URL's password, which may be empty. False without one. */
+bool url_find_password(candidate *c);
+
+/* Whether the @ at `at` ends a URL's password. */
+bool url_password_ends_at(str text, size_t at);
+
+#endif
