@@ -16,7 +16,8 @@ check() {
 }
 
 check_format() {
-    find include src tests bench -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' | xargs clang-format --dry-run --Werror
+    find include src tests bench \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \) \
+        -exec clang-format --dry-run --Werror {} +
 }
 
 # The files that the build compiles, since the others have no flags to be read with. Without carets, the compiler does

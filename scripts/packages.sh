@@ -5,6 +5,7 @@
 set -eu
 
 # group, Debian's package, Homebrew's (- for Apple's command line tools), and a command that works once it is there
+# shellcheck disable=SC2016 # the commands are expanded when they run
 packages='
 make   make            -            command -v make
 build  gcc             -            command -v ${CC:-cc}
