@@ -45,8 +45,9 @@ static reach v4_reach(const uint8_t *octets)
         }
     }
     /* Small numbers are mostly versions, sections and object identifiers; a last zero is a network. */
-    bool small = octets[0] < 10 && octets[1] < 32 && octets[2] < 32;
-    return small || octets[3] == 0 ? IF_LABELLED : PERSONAL;
+    bool version = octets[0] < 10 && octets[1] < 32 && octets[2] < 64;
+    bool section = octets[0] < 64 && octets[1] < 32 && octets[2] < 32 && octets[3] < 32;
+    return version || section || octets[3] == 0 ? IF_LABELLED : PERSONAL;
 }
 
 static bool counts(const candidate *c, reach r)
@@ -63,8 +64,11 @@ static bool follows_version_word(const candidate *c)
 static bool v4_valid(candidate *c)
 {
     uint8_t octets[4];
-    return parse_address(octets, AF_INET, candidate_value(c)) && counts(c, v4_reach(octets)) &&
-           !follows_version_word(c);
+    if (!parse_address(octets, AF_INET, candidate_value(c))) {
+        return false;
+    }
+    bool network = octets[3] == 0 && char_at(c->text, c->end) == '/';
+    return !network && counts(c, v4_reach(octets)) && !follows_version_word(c);
 }
 
 static bool is_colon(char c)

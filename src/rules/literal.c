@@ -77,10 +77,21 @@ size_t literal_template_bytes(str text)
     return text.ptr[0] == '$' ? variable_bytes(text) : 0;
 }
 
+static bool has_sure_template(str value)
+{
+    for (size_t at = 0; at < value.len; at++) {
+        bool opens = text_has_at(value, at, "${") || text_has_at(value, at, "{{") || text_has_at(value, at, "$(");
+        if (opens && !is_alnum(char_at(value, at - 1))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Letters may stand beside a template that nothing else could be, as in ${STAGE}-db; digits may not. */
 static bool is_template(str value)
 {
-    bool sure = text_contains(value, "${") || text_contains(value, "{{") || text_contains(value, "$(");
+    bool sure = has_sure_template(value);
     bool any = false;
     for (size_t at = 0; at < value.len;) {
         size_t len = escaped_space_at(value, at) ? 2 : literal_template_bytes(str_slice(value, at, value.len));
@@ -139,7 +150,8 @@ static bool bracket_is_code(str line, size_t open)
         }
     }
     size_t word_end = skip_over(line, open, is_visible);
-    return is_one_of(line.ptr[word_end - 1], "([{,") || is_quote(char_at(line, open + 1)) ||
+    return is_one_of(line.ptr[word_end - 1], "([{,") || text_contains(line, "(\"") || text_contains(line, "('") ||
+           text_contains(line, "[\"") || text_contains(line, "['") ||
            (word_end < line.len && count_chars(str_slice(line, 0, word_end), is_digit) == 0);
 }
 
@@ -153,7 +165,7 @@ bool literal_is_expression(str line)
     size_t start = skip_over(line, 0, is_operator_prefix);
     size_t end = skip_members(line, start);
     str path = str_slice(line, start, end);
-    if (is_digit(char_at(path, 0)) || literal_is_random(path, 12)) {
+    if (is_digit(char_at(path, 0)) || literal_is_random(str_slice(path, 0, skip_over(path, 0, is_alnum)), 8)) {
         return false;
     }
     end += text_has_at(line, end, "!(");

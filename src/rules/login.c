@@ -87,7 +87,8 @@ static const rule rows[] = {
     COMMAND("mysql", "mysql|mariadb", "(?:mysql|mariadb)" ARGUMENTS " -p" SHELL_WORD("")),
     COMMAND("option", "sshpass |docker login |redis-cli ",
             "(?:sshpass -p ?|docker login" ARGUMENTS " -p |redis-cli" ARGUMENTS " -a )" SHELL_WORD("")),
-    COMMAND("sql", "identified ", "(?i:identified (?:with \\w{1,40}+ )?by )(?:" QUOTED_WORD("") ")"),
+    COMMAND("sql", "identified ",
+            "(?:IDENTIFIED (?:WITH \\w{1,40}+ )?BY |identified (?:with \\w{1,40}+ )?by (?='))(?:" QUOTED_WORD("") ")"),
 };
 
 const rule_table login_rules = {rows, COUNT(rows)};

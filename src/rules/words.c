@@ -125,5 +125,7 @@ bool words_precede(str text, size_t at, const char *phrases)
         start--;
     }
     words before = words_of(str_slice(text, start, at));
-    return before.len > 1 && words_contain(&before, phrases);
+    str seen = {before.bytes, before.len};
+    bool any_word = count_chars(seen, is_digit) + count_chars(seen, is_blank) < seen.len;
+    return any_word && words_contain(&before, phrases);
 }

@@ -1,0 +1,142 @@
+#include "rules/examples.h"
+
+#define HEADER(type)                                                                                                   \
+    "-----BEGIN " type "PRIVATE"                                                                                       \
+    " KEY-----"
+#define FOOTER(type)                                                                                                   \
+    "-----END " type "PRIVATE"                                                                                         \
+    " KEY-----"
+
+/* Found in a sentence and after an escape; not when cut to a stub, nor inside other base64. */
+#define KEY(kind, prefix, body)                                                                                        \
+    {                                                                                                                  \
+        kind, NULL,                                                                                                    \
+            TEXTS("use «" prefix body "», please", "\"a\\n«" prefix body "»\"", prefix "‹a6›", "‹a12›" prefix body)    \
+    }
+
+// clang-format off
+const rule_examples key_examples[] = {
+    {"private_key", NULL, TEXTS(
+        "key:\n«" HEADER("RSA ") "\n‹b64›\n‹b64›\n‹b10›==\n" FOOTER("RSA ") "»\nnext",
+        "«" HEADER("OPENSSH ") "\n‹b70›\n‹b70›\n" FOOTER("OPENSSH ") "»",
+        "«" HEADER("RSA ") "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,‹u32›\n\n‹b64›\n" FOOTER("RSA ") "»",
+        ("«-----BEGIN PGP PRIVATE" " KEY BLOCK-----\nComment: mine\n\n‹b64›\n‹b8›\n=‹a4›\n"
+         "-----END PGP PRIVATE" " KEY BLOCK-----»"),
+        "{\"pem\": \"«" HEADER("") "\\n‹b64›\\n‹b20›\\n" FOOTER("") "»\\n\", \"id\": 7}",
+        "tls:\n  pem: |\n    «" HEADER("EC ") "\n    ‹b64›\n    ‹b12›\n    " FOOTER("EC ") "»\n  port: 443",
+        "+«" HEADER("") "\n+‹b64›\n+‹b16›\n+" FOOTER("") "»\n context",
+        "pem = \"«" HEADER("") "\\n\" +\n    \"‹b64›\\n\" +\n    \"" FOOTER("") "»\";",
+        "Dec 25 10:00 app[7]: «" HEADER("") "\nDec 25 10:00 app[7]: ‹b64›\nDec 25 10:00 app[7]: " FOOTER("") "»",
+        "«" HEADER("") " ‹b64› ‹b9› " FOOTER("") "» on one line",
+        "«" HEADER("") "\n‹b64›\n‹a17›»\n\nWhy does it not load?",
+        "«" HEADER("") "\nMIIEvQIBADAN»...",
+        "if line == \"" HEADER("") "\":\n    read_pkcs8(line)\nelif line == \"" FOOTER("") "\":",
+        "pem = \"" HEADER("") "\\n\" + body + \"\\n" FOOTER("") "\"",
+        HEADER("") "\n...\n" FOOTER(""),
+        "-----BEGIN PUBLIC KEY-----\n‹b64›\n-----END PUBLIC KEY-----")},
+    {"private_key", "putty", TEXTS(
+        ("«PuTTY-User-" "Key-File-3: ssh-ed25519\nEncryption: none\nComment: mine\nPublic-Lines: 1\n‹b64›\n"
+         "Private-Lines: 1\n‹b48›\nPrivate-MAC: ‹h64›»\n"),
+        "It begins with PuTTY-User-" "Key-File-3: ssh-rsa and a comment.")},
+    {"private_key", "headless", TEXTS(
+        "$ tail -3 id\n«‹b64›\n‹b12›\n" FOOTER("RSA ") "»\n",
+        "the last line is\n" FOOTER("RSA "))},
+    {"url_password", NULL, TEXTS(
+        "https://odile:«p@ss/w#rd»@varnek.example/a?b=c",
+        "redis://:«plum7731»@cache:6379/0",
+        "\"mysql://app:«it's$(7)»@db\",\"x@y\"",
+        "amqp://a:«plum1»@q.example:5672,amqp://b:«plum2»@r.example",
+        "postgres://app:${DB_PASS}@db.varnek.example/x postgres://app:[CREDENTIAL_1]@db.varnek.example/x",
+        "ftp://user:password@host.example/ http://host:8080/a@b http://[::1]:80/@x f\"s3://{user}:{pw}@{host}\"")},
+    {"authorization_header", NULL, TEXTS(
+        "Authorization: Bearer «test-1»\nAccept: */*",
+        "curl -H \"authorization: Basic «‹a18›==»\" x",
+        "{\"Authorization\": \"Token «‹h40›»\"}",
+        "headers[\"Authorization\"] = \"«‹a24›»\"",
+        "Authorization: Bearer $TOKEN, \"Authorization\": f\"Bearer {token}\", Authorization: Bearer <token>",
+        "Authorization: Bearer YOUR_API_KEY; Authorization: Basic realm; authorization: required")},
+    {"authorization_header", "unnamed", TEXTS(
+        "send it as Bearer «‹a32›».",
+        "the bearer of bad news; Basic AuthenticationProvider")},
+    {"command_password", NULL, TEXTS(
+        "curl -s \\\n  -u odile:«plum-7731!» https://varnek.example",
+        "curl --user 'odile:«plum Otter»' x",
+        "curl -u odile:$PASS x; curl -u odile x; docker run -u 1000:1000 x")},
+    {"command_password", "mysql", TEXTS(
+        "mysql -u root -p«plum7731» shop",
+        "mysqldump -p'«plum Otter»' shop",
+        "mysql -u root -p shop; mkdir -pv x; mysql -p\"$PW\"")},
+    {"command_password", "option", TEXTS(
+        "sshpass -p «plum7731» ssh host",
+        "docker login -u odile -p \"«plum Otter»\" registry",
+        "redis-cli -h cache -a «plum7731» ping",
+        "docker run -p 80:80 app; sshpass -p \"$PW\" ssh host")},
+    {"command_password", "sql", TEXTS(
+        "CREATE USER app IDENTIFIED BY '«plum Otter»';",
+        "CREATE USER app IDENTIFIED BY '%s'; each is identified by its name")},
+    {"telegram_bot_token", NULL, TEXTS(
+        "/bot«1234567890:AA‹a33›»/getMe",
+        "1234567890:AA‹a10›")},
+    {"azure_client_secret", NULL, TEXTS(
+        "it is «abc8Q~‹a34›» now",
+        "abc8Q~‹a10›")},
+    {"jwt", NULL, TEXTS(
+        "got «eyJ‹a33›.eyJ‹a60›.‹a20›-_‹a21›».",
+        "?t=«eyJ‹a16›.eyJ‹a30›»&a=1",
+        "eyJ‹a60›")},
+    {"slack_webhook", NULL, TEXTS(
+        "https://hooks.slack.com/services/«T‹u8›/B‹u10›/‹a24›»",
+        "https://hooks.slack.com/services/T000/B000/XXXX")},
+    KEY("age_secret_key", "AGE-SECRET-KEY-1", "‹u58›"),
+    KEY("alibaba_access_key", "LTAI", "‹a20›"),
+    KEY("anthropic_api_key", "sk-ant-api03-", "‹a40›-_‹a51›AA"),
+    KEY("atlassian_api_token", "ATATT3", "‹a177›=‹u8›"),
+    KEY("aws_access_key", "AKIA", "‹u16›"),
+    KEY("aws_bedrock_key", "ABSK", "‹b127›="),
+    KEY("databricks_token", "dapi", "‹h32›-2"),
+    KEY("digitalocean_token", "dop_v1_", "‹h64›"),
+    KEY("docker_token", "dckr_pat_", "‹a27›"),
+    KEY("doppler_token", "dp.st.dev.", "‹a43›"),
+    KEY("github_token", "ghp_", "‹a36›"),
+    KEY("github_token", "github_pat_", "‹a22›_‹a59›"),
+    KEY("gitlab_token", "glpat-", "‹a27›.01.‹h9›"),
+    KEY("google_api_key", "AIza", "‹a35›"),
+    KEY("google_oauth_secret", "GOCSPX-", "‹a28›"),
+    KEY("google_oauth_token", "ya29.", "‹a90›"),
+    KEY("grafana_token", "glsa_", "‹a32›_‹h8›"),
+    KEY("groq_api_key", "gsk_", "‹a52›"),
+    KEY("heroku_api_key", "HRKU-", "‹a60›"),
+    KEY("huggingface_token", "hf_", "‹a34›"),
+    KEY("linear_api_key", "lin_api_", "‹a40›"),
+    KEY("mailgun_api_key", "key-", "‹h32›"),
+    KEY("new_relic_api_key", "NRAK-", "‹u27›"),
+    KEY("notion_token", "ntn_", "‹a46›"),
+    KEY("npm_token", "npm_", "‹a36›"),
+    KEY("onepassword_token", "ops_eyJ", "‹b250›"),
+    KEY("openrouter_api_key", "sk-or-v1-", "‹h64›"),
+    KEY("openai_api_key", "sk-", "‹a48›"),
+    KEY("openai_api_key", "sk-proj-", "‹a70›_-‹a84›"),
+    KEY("perplexity_api_key", "pplx-", "‹a48›"),
+    KEY("planetscale_token", "pscale_pw_", "‹a43›"),
+    KEY("postman_api_key", "PMAK-", "‹h24›-‹h34›"),
+    KEY("pulumi_token", "pul-", "‹h40›"),
+    KEY("pypi_token", "pypi-Ag", "‹a150›"),
+    KEY("replicate_token", "r8_", "‹a37›"),
+    KEY("rubygems_api_key", "rubygems_", "‹h48›"),
+    KEY("sendgrid_api_key", "SG.", "‹a22›.‹a43›"),
+    KEY("sentry_token", "sntryu_", "‹h64›"),
+    KEY("shopify_token", "shpat_", "‹h32›"),
+    KEY("slack_token", "xoxb-", "12-34-‹a24›"),
+    KEY("square_token", "sq0atp-", "‹a22›"),
+    KEY("stripe_api_key", "sk_live_", "‹a24›"),
+    KEY("supabase_token", "sbp_", "‹h40›"),
+    KEY("tailscale_key", "tskey-auth-", "‹a12›-‹a32›"),
+    KEY("twilio_api_key", "SK", "‹h32›"),
+    KEY("vault_token", "hvs.", "‹a95›"),
+    KEY("xai_api_key", "xai-", "‹a80›"),
+    {"github_token", NULL, TEXTS(
+        ("ghp_" "xxxxxxxxxxxxxxxxxx" "xxxxxxxxxxxxxxxxxx"),
+        "ghs_a_long_name_that_only_begins_like_a_key")},
+    {NULL, NULL, NULL},
+};
+// clang-format on
