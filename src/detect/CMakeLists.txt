@@ -1,2 +1,4 @@
-file(TOUCH ${CMAKE_BINARY_DIR}/empty.c)
-scrim_module(detect SOURCES ${CMAKE_BINARY_DIR}/empty.c USES base)
+scrim_module(detect
+  SOURCES bench.c detector.c edges.c findings.c logits.c piece.c repeats.c result.c scan.c spans.c tagging.c viterbi.c
+    windows.c
+  USES rules model base)

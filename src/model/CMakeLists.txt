@@ -1,2 +1,10 @@
 include(${PROJECT_SOURCE_DIR}/cmake/engine.cmake)
-scrim_module(model SOURCES ${engine_model_sources} USES kernels tokenizer base PkgConfig::jansson)
+scrim_module(model
+  SOURCES ${engine_model_sources}
+    cache.c checkpoint.c config.c embedded.c model.c safetensors.c tagger.c tagger_weights.c
+  USES kernels tokenizer base PkgConfig::jansson)
+
+set(models ${PROJECT_SOURCE_DIR}/models)
+set_source_files_properties(embedded.c PROPERTIES
+  COMPILE_DEFINITIONS SCRIM_MODELS_FOLDER="${models}"
+  OBJECT_DEPENDS "${models}/vocabulary.safetensors;${models}/embeddings.safetensors;${models}/tagger.safetensors")

@@ -1,0 +1,55 @@
+#include "detect/detector.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+
+static scrim_status open_parts(scrim_detector *d, const scrim_options *options, scrim_error *err)
+{
+    if (options->rules_only && options->model != NULL) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "--rules-only uses no model; leave out either it or --model");
+    }
+    if (sodium_init() < 0) {
+        return error_set(err, SCRIM_ERR_IO, "libsodium could not start");
+    }
+    d->progress = (progress){options->progress, options->progress_context, 0, 1};
+    TRY(rules_open(&d->rules, err));
+    if (options->rules_only) {
+        return SCRIM_OK;
+    }
+    TRY(pool_open(&d->threads, options->threads, err));
+    return model_open(&d->model, options, d->threads, err);
+}
+
+scrim_status scrim_detector_open(scrim_detector **out, const scrim_options *options, scrim_error *err)
+{
+    /* A caller built against an earlier header has a shorter struct; the rest takes its defaults. */
+    scrim_options known = SCRIM_OPTIONS_INIT;
+    if (options != NULL) {
+        if (options->struct_size < sizeof options->struct_size) {
+            return error_set(err, SCRIM_ERR_ARGUMENT, "options must start from SCRIM_OPTIONS_INIT");
+        }
+        memcpy(&known, options, min_size(options->struct_size, sizeof known));
+    }
+    scrim_detector *d = calloc(1, sizeof *d);
+    if (d == NULL) {
+        return error_no_memory(err);
+    }
+    scrim_status status = open_parts(d, &known, err);
+    if (status != SCRIM_OK) {
+        scrim_detector_close(d);
+        return status;
+    }
+    *out = d;
+    return SCRIM_OK;
+}
+
+void scrim_detector_close(scrim_detector *detector)
+{
+    if (detector == NULL) {
+        return;
+    }
+    model_close(&detector->model);
+    pool_close(detector->threads);
+    rules_close(detector->rules);
+    free(detector);
+}

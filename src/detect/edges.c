@@ -1,0 +1,64 @@
+#include "detect/edges.h"
+
+#include "base/macros.h"
+#include "base/utf8.h"
+
+/* Scripts that are written without spaces, and Korean, which joins particles to a name. */
+static const struct {
+    int32_t first, last;
+} unspaced[] = {
+    {0x0E00, 0x109F},   /* Thai, Lao, Tibetan, Myanmar */
+    {0x1100, 0x11FF},   /* Hangul jamo */
+    {0x1780, 0x17FF},   /* Khmer */
+    {0x2E80, 0x9FFF},   /* kana and Han */
+    {0xAC00, 0xD7FF},   /* Hangul */
+    {0xF900, 0xFAFF},   /* compatibility Han */
+    {0xFF66, 0xFFDC},   /* half-width kana and Hangul */
+    {0x20000, 0x323AF}, /* more Han */
+};
+
+static bool is_unspaced(int32_t c)
+{
+    for (size_t i = 0; i < COUNT(unspaced) && c >= unspaced[i].first; i++) {
+        if (c <= unspaced[i].last) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_mark(int32_t c)
+{
+    utf8proc_category_t category = utf8proc_category(c);
+    return category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME;
+}
+
+bool is_letter_or_digit(int32_t c)
+{
+    if (c < 0x80) {
+        return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    }
+    utf8proc_category_t category = utf8proc_category(c);
+    return (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) || category == UTF8PROC_CATEGORY_ND;
+}
+
+static bool follows_escape(str text, size_t at)
+{
+    return at >= 2 && text.ptr[at - 2] == '\\' && strchr("nrt", text.ptr[at - 1]) != NULL;
+}
+
+bool is_word_edge(str text, size_t at)
+{
+    if (at == 0 || at == text.len) {
+        return true;
+    }
+    size_t back = at;
+    size_t ahead = at;
+    int32_t before = utf8_previous(text, &back);
+    int32_t after = utf8_next(text, &ahead);
+    if (after >= 0x80 && is_mark(after)) {
+        return false;
+    }
+    bool in_word = is_letter_or_digit(after) && (is_letter_or_digit(before) || (before >= 0x80 && is_mark(before)));
+    return !in_word || is_unspaced(before) || is_unspaced(after) || follows_escape(text, at);
+}

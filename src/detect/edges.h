@@ -1,0 +1,16 @@
+/* Where words begin and end. */
+#ifndef SCRIM_DETECT_EDGES_H
+#define SCRIM_DETECT_EDGES_H
+
+#include "base/str.h"
+
+#include <stdint.h>
+
+bool is_letter_or_digit(int32_t c);
+
+/* Whether a word can begin or end at `at`, a character's edge in valid UTF-8. Anything but a letter or a digit ends
+ * a word, `_` and `-` too; so does an escape such as \n; and in a script without spaces any character may be a word.
+ * A combining mark is never parted from what it stands on. */
+bool is_word_edge(str text, size_t at);
+
+#endif

@@ -1,0 +1,20 @@
+/* The model's findings in one text, from its logits. */
+#ifndef SCRIM_DETECT_SPANS_H
+#define SCRIM_DETECT_SPANS_H
+
+#include "detect/viterbi.h"
+#include "tokenizer/token.h"
+
+typedef struct {
+    str text;
+    const token *tokens;
+    const float *logits; /* SCRIM_LABELS for each token */
+    size_t n_tokens;
+} tagged_text;
+
+/* Appends a scrim_finding, without its char_ offsets, for each decoded span that scores above FINDING_LEAST_SCORE.
+ * The score is the mean probability of its tokens that they are not O. A span loses the blanks at its ends and grows
+ * to whole words, so two may overlap. */
+MUST_USE scrim_status spans_find(buf *findings, tagged_text in, viterbi_biases biases, scrim_error *err);
+
+#endif

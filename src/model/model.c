@@ -1,0 +1,142 @@
+#include "model/model.h"
+
+#include "model/checkpoint.h"
+#include "model/qwen3.h"
+#include "model/tagger.h"
+
+#ifdef SCRIM_CUDA
+#include "model/cuda/cuda.h"
+#endif
+
+#include <stdlib.h>
+
+/* PII-Tracer is reported to miss values late in longer windows, and attention costs less in short ones. */
+enum { TRACER_WINDOW_TOKENS = 1024, TRACER_OVERLAP_TOKENS = 256, MIN_WINDOW_TOKENS = 16 };
+
+/* One of the two is in use. */
+struct model_files {
+    checkpoint tracer;
+    tagger_weights builtin;
+};
+
+typedef struct {
+    const scrim_options *options;
+    const kernel_set *kernels;
+    pool *threads;
+    bool f32;
+    bool cuda;
+} request;
+
+/* Whether `value` is `other`; NULL stands for `usual`. */
+static scrim_status either(bool *is_other, const char *value, const char *flag, const char *usual, const char *other,
+                           scrim_error *err)
+{
+    *is_other = value != NULL && strcmp(value, other) == 0;
+    if (value != NULL && !*is_other && strcmp(value, usual) != 0) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "%s takes %s or %s", flag, usual, other);
+    }
+    return SCRIM_OK;
+}
+
+/* The model's own overlap keeps its share of another window. */
+static scrim_status choose_window(model *m, const scrim_options *options, size_t window, size_t overlap,
+                                  scrim_error *err)
+{
+    m->window_tokens = options->window_tokens != 0 ? options->window_tokens : window;
+    if (m->window_tokens < MIN_WINDOW_TOKENS || m->window_tokens > m->max_window_tokens) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "--window takes %d to %zu tokens with this model", MIN_WINDOW_TOKENS,
+                         m->max_window_tokens);
+    }
+    m->overlap_tokens = options->overlap_tokens != 0 ? options->overlap_tokens : m->window_tokens * overlap / window;
+    if (m->overlap_tokens >= m->window_tokens) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "--overlap must be less than the window of %zu tokens",
+                         m->window_tokens);
+    }
+    return SCRIM_OK;
+}
+
+static scrim_status open_builtin(model *m, request r, scrim_error *err)
+{
+    if (r.cuda) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "--device cuda runs PII-Tracer only; name its folder with --model");
+    }
+    tagger_weights *w = &m->files->builtin;
+    TRY(tagger_weights_load(w, r.f32, r.kernels, err));
+    m->vocabulary = w->vocabulary.n_pieces;
+    m->max_window_tokens = w->window_tokens;
+    TRY(choose_window(m, r.options, w->window_tokens, w->overlap_tokens, err));
+    return tagger_open(&m->encoder, w, r.kernels, r.threads, err);
+}
+
+static scrim_status open_on_gpu(model *m, request r, scrim_error *err)
+{
+#ifdef SCRIM_CUDA
+    const checkpoint *c = &m->files->tracer;
+    encoder *reference = NULL;
+    TRY(qwen3_open(&reference, &c->weights, NULL, r.kernels, r.threads, err));
+    scrim_status status = cuda_open(&m->encoder, &c->weights, reference, err);
+    reference->close(reference);
+    file_release_pages(c->weights_file.bytes);
+    return status;
+#else
+    (void)m;
+    (void)r;
+    return error_set(err, SCRIM_ERR_DEVICE, "this build has no GPU support; build with -DSCRIM_CUDA=ON");
+#endif
+}
+
+static scrim_status open_tracer(model *m, request r, scrim_error *err)
+{
+    if (r.cuda && r.options->precision != NULL) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "--precision is for the CPU; leave it out with --device cuda");
+    }
+    m->max_window_tokens = ENCODER_MAX_WINDOW_TOKENS;
+    TRY(choose_window(m, r.options, TRACER_WINDOW_TOKENS, TRACER_OVERLAP_TOKENS, err));
+    checkpoint *c = &m->files->tracer;
+    TRY(checkpoint_open(c, r.options->model, err));
+    m->vocabulary = c->weights.shape.vocabulary;
+    m->begin_bias = c->begin_bias;
+    m->end_bias = c->end_bias;
+    if (r.cuda) {
+        return open_on_gpu(m, r, err);
+    }
+    const char *packed = NULL;
+    if (!r.f32) {
+        TRY(checkpoint_packed(c, &packed, r.kernels, r.threads, err));
+    }
+    return qwen3_open(&m->encoder, &c->weights, packed, r.kernels, r.threads, err);
+}
+
+scrim_status model_open(model *m, const scrim_options *options, pool *threads, scrim_error *err)
+{
+    request r = {.options = options, .threads = threads};
+    TRY(either(&r.f32, options->precision, "--precision", "int8", "f32", err));
+    TRY(either(&r.cuda, options->device, "--device", "cpu", "cuda", err));
+    TRY(kernels_choose(&r.kernels, options->kernels, err));
+    m->files = calloc(1, sizeof *m->files);
+    if (m->files == NULL) {
+        return error_no_memory(err);
+    }
+    bool builtin = options->model == NULL || strcmp(options->model, "builtin") == 0;
+    return builtin ? open_builtin(m, r, err) : open_tracer(m, r, err);
+}
+
+void model_close(model *m)
+{
+    if (m->encoder != NULL) {
+        m->encoder->close(m->encoder);
+    }
+    if (m->files != NULL) {
+        checkpoint_close(&m->files->tracer);
+        arena_free(&m->files->builtin.memory);
+        free(m->files);
+    }
+    *m = (model){0};
+}
+
+scrim_status model_tokenize(const model *m, buf *tokens, str text, scrim_error *err)
+{
+    bpe *tracer = m->files->tracer.tokenizer;
+    return tracer != NULL ? bpe_encode(tracer, tokens, text, err)
+                          : unigram_encode(&m->files->builtin.vocabulary, tokens, text, err);
+}

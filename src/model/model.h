@@ -1,0 +1,26 @@
+/* The model that the options name: its tokenizer, its encoder and the settings for reading with it. */
+#ifndef SCRIM_MODEL_MODEL_H
+#define SCRIM_MODEL_MODEL_H
+
+#include "base/buf.h"
+#include "base/pool.h"
+#include "model/encoder.h"
+
+typedef struct {
+    encoder *encoder;
+    size_t vocabulary;
+    size_t max_window_tokens;
+    size_t window_tokens; /* with overlap_tokens, the options' or the model's own */
+    size_t overlap_tokens;
+    float begin_bias, end_bias;
+    struct model_files *files;
+} model;
+
+/* `m` starts zeroed, and is closed also after a failure. Borrows `threads`. */
+MUST_USE scrim_status model_open(model *m, const scrim_options *options, pool *threads, scrim_error *err);
+void model_close(model *m);
+
+/* Appends the tokens of `text`, valid UTF-8 of under 4 GiB, to `tokens`. */
+MUST_USE scrim_status model_tokenize(const model *m, buf *tokens, str text, scrim_error *err);
+
+#endif
