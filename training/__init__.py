@@ -1,0 +1,1 @@
+"""Builds the files of the built-in model. See models/README.md for the commands."""

@@ -1,0 +1,1 @@
+"""Labelled training text: public records, and pieces generated from the grammars in `training/data`."""

@@ -1,0 +1,72 @@
+"""The validation split, which training never sees, and the tagger's logits for it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+
+from training import materials, tagger
+from training.align import Ints, Span, spans_of, token_tags
+from training.decode import Floats
+from training.text import languages, public
+from training.text.scene import Piece, flatten
+from training.text.stream import Stream
+from training.tokenizer import Tokenizer, Tokens
+
+# Group: its rule, its language if it has just one, and its number of texts.
+GENERATED = {
+    "frames, English": ("sentence", "en", 1200),
+    "frames, all languages": ("sentence", None, 1200),
+    "forms": ("form", None, 200),
+    "letters": ("letter", None, 150),
+    "data formats": ("data", "en", 200),
+    "logs": ("log_line", "en", 200),
+    "secrets in commands": ("secret_line", "en", 100),
+    "clean code": ("world_code", "en", 300),
+    "clean prose": ("prose", None, 1000),
+}
+
+
+class Example(NamedTuple):
+    group: str
+    text: str
+    spans: list[Span]
+    tokens: Tokens
+
+    def tags(self) -> Ints:
+        return token_tags(self.spans, self.tokens.starts, self.tokens.ends)
+
+
+def _pieces(materials_file: Path, public_dir: Path) -> Iterator[tuple[str, Piece]]:
+    held_out = public.read(public_dir)[1]
+    yield from ((f"public, {record.language}", public.recased(record)) for record in held_out)
+    rules = languages.load(materials.read(materials_file), validation=True)
+    stream = Stream(rules, public.PublicText(held_out), seed=-1)
+    for group, (rule, language, count) in GENERATED.items():
+        for _ in range(count):
+            yield group, stream.generated(rule, language or flatten(stream.generated("language", "en")))
+
+
+def examples(materials_file: Path, public_dir: Path) -> list[Example]:
+    """Each fits one window."""
+    tokenizer = Tokenizer()
+    texts = ((group, flatten(piece), spans_of(piece)) for group, piece in _pieces(materials_file, public_dir))
+    tokenized = (Example(group, text, spans, tokenizer.encode(text)) for group, text, spans in texts)
+    return [example for example in tokenized if 0 < len(example.tokens.ids) <= tagger.WINDOW]
+
+
+@torch.no_grad()
+def outputs(model: tagger.Tagger, shown: list[Example]) -> list[tuple[Floats, float]]:
+    """The logits and the sensitivity logit of each example."""
+    by_length = defaultdict(list)
+    for index, example in enumerate(shown):
+        by_length[len(example.tokens.ids)].append(index)
+    results: dict[int, tuple[Floats, float]] = {}
+    for indices in by_length.values():
+        ids = torch.stack([torch.from_numpy(shown[index].tokens.ids) for index in indices])
+        layouts = torch.stack([torch.from_numpy(shown[index].tokens.layouts) for index in indices])
+        logits, sensitivity = model(ids, layouts)
+        results |= dict(zip(indices, zip(logits.numpy(), sensitivity.tolist(), strict=True), strict=True))
+    return [results[index] for index in range(len(shown))]
