@@ -22,7 +22,9 @@ void bpe_close(bpe *tokenizer);
 /* One more than the highest id that it can give. */
 size_t bpe_id_limit(const bpe *tokenizer);
 
-/* Appends the tokens of `text`, valid UTF-8 of under 4 GiB, to `tokens`. */
+/* Appends the tokens of `text`, valid UTF-8 of under 4 GiB, to `tokens`.
+ * A range includes its token's leading space. Together they cover the text, except for characters that NFC composes
+ * into the one before, such as a decomposed accent. A byte that the vocabulary lacks is SCRIM_ERR_SCAN. */
 MUST_USE scrim_status bpe_encode(bpe *tokenizer, buf *tokens, str text, scrim_error *err);
 
 #endif
