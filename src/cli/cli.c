@@ -1,0 +1,98 @@
+#include "cli/cli.h"
+
+#include "base/file.h"
+
+#include <unistd.h>
+
+enum { FLUSH_BYTES = 64 << 10 };
+
+const char *cli_path(const cli *c, size_t index)
+{
+    return index < c->settings.n_files ? c->settings.files[index] : "-";
+}
+
+const char *cli_input_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+scrim_status cli_open_text(cli *c, const char *path, scrim_error *err)
+{
+    scrim_text_close(c->text);
+    c->text = NULL;
+    if (strcmp(path, "-") != 0) {
+        return scrim_text_from_file(&c->text, path, c->settings.encoding, err);
+    }
+    if (isatty(STDIN_FILENO)) {
+        terminal_say("waiting for text; end it with Ctrl-D on a new line, or name a file instead");
+    }
+    return scrim_text_from_fd(&c->text, STDIN_FILENO, cli_input_name(path), c->settings.encoding, err);
+}
+
+scrim_status cli_open_detector(cli *c, scrim_error *err)
+{
+    if (c->detector != NULL) {
+        return SCRIM_OK;
+    }
+    scrim_options options = c->settings.detector;
+    options.progress = progress_report;
+    options.progress_context = &c->progress;
+    progress_start(&c->progress);
+    if (options.model != NULL && strcmp(options.model, "builtin") != 0) {
+        progress_show(&c->progress, "Loading the model");
+    }
+    TRY(scrim_detector_open(&c->detector, &options, err));
+    progress_erase(&c->progress);
+    /* Again, since the time to load says nothing of the time left. */
+    progress_start(&c->progress);
+    return SCRIM_OK;
+}
+
+scrim_status cli_scan(cli *c, scrim_error *err)
+{
+    scrim_result_free(c->result);
+    c->result = NULL;
+    return scrim_scan(c->detector, &c->result, c->text, err);
+}
+
+static scrim_status write_output(void *context, const char *bytes, size_t len, scrim_error *err)
+{
+    cli *c = context;
+    /* A terminal may show both, also through a pipe. */
+    progress_erase(&c->progress);
+    return file_write(STDOUT_FILENO, (str){bytes, len}, "standard output", err);
+}
+
+scrim_writer cli_writer(cli *c)
+{
+    return (scrim_writer){write_output, c};
+}
+
+scrim_status cli_flush(cli *c, scrim_error *err)
+{
+    str bytes = buf_view(&c->out);
+    c->out.len = 0;
+    return bytes.len > 0 ? write_output(c, bytes.ptr, bytes.len, err) : SCRIM_OK;
+}
+
+scrim_status cli_flush_if_full(cli *c, scrim_error *err)
+{
+    return c->out.len >= FLUSH_BYTES ? cli_flush(c, err) : SCRIM_OK;
+}
+
+void cli_fail(cli *c, const scrim_error *err)
+{
+    progress_erase(&c->progress);
+    terminal_say(err->message);
+    c->exit_code = EXIT_ERROR;
+}
+
+void cli_close(cli *c)
+{
+    progress_erase(&c->progress);
+    scrim_result_free(c->result);
+    scrim_detector_close(c->detector);
+    scrim_vault_close(c->vault);
+    scrim_text_close(c->text);
+    buf_free(&c->out);
+}

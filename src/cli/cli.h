@@ -1,0 +1,57 @@
+/* One run of the program: its settings, and what its command has opened. */
+#ifndef SCRIM_CLI_CLI_H
+#define SCRIM_CLI_CLI_H
+
+#include "cli/options.h"
+#include "cli/terminal.h"
+
+enum { EXIT_FOUND = 1, EXIT_ERROR = 2 };
+
+struct cli {
+    cli_settings settings;
+    progress_line progress;
+    buf out; /* waits for cli_flush */
+    int exit_code;
+    /* Each is NULL until it is asked for, and is released by cli_close. */
+    scrim_text *text;
+    scrim_vault *vault;
+    scrim_detector *detector;
+    scrim_result *result;
+};
+
+extern const cli_command scan_command;
+extern const cli_command mask_command;
+extern const cli_command restore_command;
+extern const cli_command forget_command;
+extern const cli_command bench_command;
+
+/* The file named at `index`, or "-" for standard input if none was named. */
+const char *cli_path(const cli *c, size_t index);
+
+/* What messages call the input at `path`. */
+const char *cli_input_name(const char *path);
+
+/* Replaces c->text. */
+MUST_USE scrim_status cli_open_text(cli *c, const char *path, scrim_error *err);
+
+/* Loads c->detector, unless it is loaded. That can be slow, so a command checks everything else first. */
+MUST_USE scrim_status cli_open_detector(cli *c, scrim_error *err);
+
+/* Replaces c->result with that of c->text. */
+MUST_USE scrim_status cli_scan(cli *c, scrim_error *err);
+
+/* Writes c->out to standard output and empties it. */
+MUST_USE scrim_status cli_flush(cli *c, scrim_error *err);
+
+/* The same, but only once enough has gathered to be worth a write. */
+MUST_USE scrim_status cli_flush_if_full(cli *c, scrim_error *err);
+
+/* Writes straight to standard output. */
+scrim_writer cli_writer(cli *c);
+
+/* Tells of an error, and makes the run end with EXIT_ERROR. */
+void cli_fail(cli *c, const scrim_error *err);
+
+void cli_close(cli *c);
+
+#endif

@@ -1,0 +1,56 @@
+/* scrim mask */
+#include "cli/cli.h"
+
+#include "base/text.h"
+
+static const cli_choice styles[] = {
+    {"numbered", SCRIM_STYLE_NUMBERED},
+    {"keyed", SCRIM_STYLE_KEYED},
+    {"uuid", SCRIM_STYLE_UUID},
+    {"redact", SCRIM_STYLE_REDACT},
+    {0},
+};
+
+/* The names are file extensions too. */
+static const cli_choice formats[] = {
+    {"text", SCRIM_FORMAT_TEXT}, {"csv", SCRIM_FORMAT_CSV},    {"tsv", SCRIM_FORMAT_CSV},
+    {"json", SCRIM_FORMAT_JSON}, {"jsonl", SCRIM_FORMAT_JSON}, {"ndjson", SCRIM_FORMAT_JSON},
+    {"yaml", SCRIM_FORMAT_YAML}, {"yml", SCRIM_FORMAT_YAML},   {0},
+};
+
+static scrim_format choose_format(const cli_choice *given, const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    const cli_choice *format = given == NULL && dot != NULL ? choice_find(formats, dot + 1) : given;
+    return format != NULL ? (scrim_format)format->value : SCRIM_FORMAT_TEXT;
+}
+
+static scrim_status run_mask(cli *c, scrim_error *err)
+{
+    const cli_settings *s = &c->settings;
+    scrim_style style = s->style != NULL ? (scrim_style)s->style->value : SCRIM_STYLE_NUMBERED;
+    TRY(cli_open_text(c, cli_path(c, 0), err));
+    TRY(text_check_writable(c->text, err));
+    TRY(style != SCRIM_STYLE_REDACT ? scrim_vault_open(&c->vault, s->vault, err) : SCRIM_OK);
+    TRY(cli_open_detector(c, err));
+    TRY(cli_scan(c, err));
+    return scrim_mask(c->vault, cli_writer(c), c->text, c->result, style, choose_format(s->format, cli_path(c, 0)),
+                      err);
+}
+
+static const cli_option mask_options[] = {
+    {"style", OPTION_CHOICE, SETS(style), "NAME", "the placeholders' look (default: numbered):", styles},
+    {"format", OPTION_CHOICE, SETS(format), "NAME", "the syntax to keep (default: by the file's extension):", formats},
+    {0},
+};
+
+const cli_command mask_command = {
+    .name = "mask",
+    .summary = "Swap personal data and credentials for placeholders",
+    .details = "The values go into an encrypted vault, from which `scrim restore` puts them\n"
+               "back. With --style redact nothing is stored, and there is no way back.",
+    .example = "git log | scrim mask > masked.txt",
+    .options = {mask_options, vault_options, input_options, detector_options},
+    .max_files = 1,
+    .run = run_mask,
+};

@@ -1,0 +1,21 @@
+/* The forms of `scrim scan`'s output. Each adds to c->out, and flushes it when it is full. */
+#ifndef SCRIM_CLI_SCAN_H
+#define SCRIM_CLI_SCAN_H
+
+#include "cli/cli.h"
+
+/* A line for each finding of c->result in c->text. Only a terminal is shown the text. */
+MUST_USE scrim_status scan_write_listing(cli *c, const char *path, scrim_error *err);
+
+/* A result as one line of JSON. `label` is a member to put first, with its comma, or is empty. */
+MUST_USE scrim_status scan_write_result(cli *c, str label, const scrim_result *result, scrim_error *err);
+
+/* c->result as one line of JSON, naming its file unless `path` is NULL. */
+MUST_USE scrim_status scan_write_file_result(cli *c, const char *path, scrim_error *err);
+
+MUST_USE scrim_status scan_write_logits(cli *c, const scrim_logits *logits, scrim_error *err);
+
+/* Scans each record of c->text, which is JSON Lines, and writes its result. Adds the findings to `*n_findings`. */
+MUST_USE scrim_status scan_records(cli *c, size_t *n_findings, const char *path, scrim_error *err);
+
+#endif

@@ -1,0 +1,72 @@
+/* scrim scan --jsonl: records go to the detector in groups, so that short texts share its batches. */
+#include "cli/scan.h"
+
+#include "base/text.h"
+#include "cli/records.h"
+
+enum { GROUP_RECORDS = 256, GROUP_BYTES = 256 << 10 };
+
+typedef struct {
+    record records[GROUP_RECORDS];
+    scrim_text *texts[GROUP_RECORDS];
+    scrim_result *results[GROUP_RECORDS];
+    size_t count;
+} group;
+
+static void group_free(group *g)
+{
+    for (size_t i = 0; i < GROUP_RECORDS; i++) {
+        scrim_result_free(g->results[i]);
+        scrim_text_close(g->texts[i]);
+        record_free(&g->records[i]);
+    }
+}
+
+static scrim_status group_fill(group *g, record_reader *reader, scrim_error *err)
+{
+    for (size_t start = reader->offset; g->count < GROUP_RECORDS && reader->offset - start < GROUP_BYTES; g->count++) {
+        record *r = &g->records[g->count];
+        bool has_ended;
+        TRY(record_next(reader, r, &has_ended, err));
+        if (has_ended) {
+            break;
+        }
+        TRY(scrim_text_from_memory(&g->texts[g->count], r->text.ptr, r->text.len, err));
+    }
+    return SCRIM_OK;
+}
+
+static scrim_status scan_group(cli *c, size_t *n_findings, record_reader *reader, scrim_error *err)
+{
+    CLEANUP(group_free) group g = {0};
+    c->progress.part_start = (double)reader->offset / (double)text_len(c->text);
+    TRY(group_fill(&g, reader, err));
+    c->progress.part_end = (double)reader->offset / (double)text_len(c->text);
+    TRY(g.count > 0 ? scrim_scan_many(c->detector, g.results, g.texts, g.count, err) : SCRIM_OK);
+    for (size_t i = 0; i < g.count; i++) {
+        *n_findings += scrim_result_count(g.results[i]);
+        TRY(scan_write_result(c, buf_view(&g.records[i].label), g.results[i], err));
+    }
+    return cli_flush(c, err);
+}
+
+/* A bad line is refused before the model loads, and not after an hour with half the results written. */
+static scrim_status check_records(record_reader reader, scrim_error *err)
+{
+    CLEANUP(record_free) record r = {0};
+    for (bool has_ended = false; !has_ended;) {
+        TRY(record_next(&reader, &r, &has_ended, err));
+    }
+    return SCRIM_OK;
+}
+
+scrim_status scan_records(cli *c, size_t *n_findings, const char *path, scrim_error *err)
+{
+    record_reader reader = {.lines = c->text, .name = cli_input_name(path)};
+    TRY(check_records(reader, err));
+    TRY(cli_open_detector(c, err));
+    while (reader.offset < text_len(c->text)) {
+        TRY(scan_group(c, n_findings, &reader, err));
+    }
+    return SCRIM_OK;
+}
