@@ -75,12 +75,34 @@ static bool card_is_issued(str number)
     return false;
 }
 
+static bool is_cell(str text, size_t at)
+{
+    return at <= text.len && skip_over(str_slice(text, 0, min_size(text.len, at + 5)), at, is_hex) == at + 4 &&
+           !is_alnum(char_at(text, at - 1));
+}
+
+/* One row in ten of a table of four-digit numbers passes Luhn. One more group may be a date, and four a second card. */
+static bool is_in_table(const candidate *c)
+{
+    size_t before = 0;
+    size_t after = 0;
+    while (before < 5 && char_at(c->text, c->start - 5 * before - 1) == ' ' &&
+           is_cell(c->text, c->start - 5 * before - 5)) {
+        before++;
+    }
+    while (after < 5 && char_at(c->text, c->end + 5 * after) == ' ' && is_cell(c->text, c->end + 5 * after + 1)) {
+        after++;
+    }
+    bool second_card = before + after == 4 && before * after == 0;
+    return c->text.ptr[c->start + 4] == ' ' && before + after > 1 && !second_card;
+}
+
 /* The last group may be an expiry date or a security code. */
 static bool card_valid(candidate *c)
 {
     do {
         if (card_is_issued(candidate_value(c)) && luhn_valid(candidate_value(c))) {
-            return true;
+            return !is_in_table(c);
         }
     } while (digits_drop_group(c));
     return false;

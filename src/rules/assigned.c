@@ -1,83 +1,13 @@
-/* Secrets given to a name in code or configuration. A pattern reads from inside the name up to the value; the name
- * then says how much the value must look like a secret. */
-#include "base/utf8.h"
+/* The forms in which code and configuration give a secret to a name. Each is a pattern, which reads from inside the
+ * name up to the value, and a reader of that value. */
+#include "rules/assignment.h"
 #include "rules/chars.h"
 #include "rules/literal.h"
 #include "rules/quoted.h"
-#include "rules/secret_name.h"
 #include "rules/unquoted.h"
 #include "rules/words.h"
 
-enum { MAX_NAME_BYTES = 64, JUDGED_BYTES = 256, MIN_SECRET_BYTES = 3, MAX_INDENT_BYTES = 120 };
-
-typedef struct {
-    size_t name_start;
-    size_t name_end;
-    size_t value_at;
-    name_strength strength;
-} assignment;
-
-/* Makes the candidate the value. False if there is none. */
-typedef bool value_reader(candidate *c, const assignment *a);
-
-static bool is_name_char(char c)
-{
-    return is_identifier(c) || c == '-' || !is_ascii(c);
-}
-
-static bool is_dotted_name_char(char c)
-{
-    return is_name_char(c) || c == '.';
-}
-
-/* "access_token", DB_PASSWORD or "Enter password:" names a secret, but "my-secret-key" is one. */
-static bool is_label(str value)
-{
-    words w = words_of(value);
-    if (count_chars(value, is_digit) > 0 || words_contain(&w, " my| super| very| top| dev | test| change")) {
-        return false;
-    }
-    bool named = secret_name_strength(value, 0, value.len) != NAME_PLAIN && !words_equal(&w, " secret | pass ");
-    bool sentence = literal_is_prose(value) && words_contain(&w, " password| token| key | secret ");
-    return sentence || (named && skip_over(value, 0, is_dotted_name_char) + 2 >= value.len);
-}
-
-static bool is_token(str value)
-{
-    bool mixed = count_chars(value, is_digit) >= 2 && count_chars(value, is_lower) >= 2;
-    bool unbroken = skip_over(value, 0, is_visible) == value.len && !text_contains(value, "::");
-    return (value.len >= 8 && mixed && unbroken) || literal_is_random(value, 8);
-}
-
-static bool is_secret(str value, name_strength strength)
-{
-    if (value.len < MIN_SECRET_BYTES || literal_is_keyword(value) || literal_is_location(value)) {
-        return false;
-    }
-    bool fits = strength == NAME_SECRET || (strength == NAME_TOKEN ? is_token(value) : literal_is_random(value, 16));
-    return fits && !literal_is_stand_in(value);
-}
-
-/* A value is judged by its beginning, so that refusing one costs little however long it is. */
-static bool read_secret(candidate *c, value_reader *read)
-{
-    assignment a = {
-        .name_start = skip_back(c->text, c->start, MAX_NAME_BYTES, is_dotted_name_char),
-        .name_end = skip_over(c->text, c->start, is_name_char),
-        .value_at = c->end,
-    };
-    a.strength = secret_name_strength(c->text, a.name_start, a.name_end);
-    size_t judged_end = skip_over(c->text, min_size(c->text.len, c->end + JUDGED_BYTES), utf8_is_continuation);
-    candidate beginning = {.text = str_slice(c->text, 0, judged_end)};
-    if (a.strength == NAME_PLAIN || !read(&beginning, &a) || !is_secret(candidate_value(&beginning), a.strength)) {
-        return false;
-    }
-    if (!read(c, &a)) {
-        c->start = beginning.start;
-        c->end = beginning.end;
-    }
-    return true;
-}
+enum { MAX_INDENT_BYTES = 120, MAX_ELEMENT_BYTES = 8192 };
 
 /* In print("password: " + x + "!") the quote after the name opens nothing. */
 static bool ends_string(str text, const assignment *a)
@@ -96,7 +26,11 @@ static bool read_quoted(candidate *c, const assignment *a)
     /* '" + x + "' */
     str value = candidate_value(c);
     bool spliced = is_quote(char_at(value, 0)) && is_one_of(char_at(value, skip_over(value, 1, is_blank)), "+.&");
-    return !spliced && !is_label(value);
+    if (spliced || assignment_is_label(value)) {
+        return false;
+    }
+    quoted_join(c, char_at(c->text, skip_back(c->text, a->value_at, MAX_INDENT_BYTES, is_white) - 1) == '(');
+    return true;
 }
 
 static bool starts_quoted(str text, size_t at)
@@ -108,7 +42,15 @@ static bool starts_quoted(str text, size_t at)
 /* The shell's own PWD is a folder, and a test's PASS is its result. */
 static bool is_false_friend(str text, const assignment *a)
 {
-    return (text_has_at(text, a->name_start, "PWD=/") || text_has_at(text, a->name_start, "PASS: "));
+    return text_has_at(text, a->name_start, "PWD=/") || text_has_at(text, a->name_start, "PASS: ");
+}
+
+/* ERROR_BAD_PASSWORD = 17, 0x11 or 1<<4. */
+static bool is_enum_value(str value)
+{
+    bool digit_first = is_digit(value.ptr[0]);
+    return digit_first &&
+           (value.len < 4 || (text_has_at(value, 1, "x") && value.len < 18) || text_has_at(value, 1, "<<"));
 }
 
 static bool read_assigned(candidate *c, const assignment *a)
@@ -120,11 +62,9 @@ static bool read_assigned(candidate *c, const assignment *a)
     if (is_false_friend(c->text, a) || !unquoted_read(c, a->value_at, where)) {
         return false;
     }
-    /* #define and enum values: KEY_PASSWORD = 0x10, */
     str value = candidate_value(c);
-    bool small_number = value.len < 4 && is_digit(char_at(value, value.len - 1));
-    return !small_number && !(text_has_at(value, 0, "0x") && value.len < 18) &&
-           count_chars(value, is_alnum) + (value.len - count_chars(value, is_ascii)) > 0;
+    bool only_marks = count_chars(value, is_alnum) == 0 && count_chars(value, is_ascii) == value.len;
+    return !only_marks && !is_enum_value(value);
 }
 
 static bool read_argument(candidate *c, const assignment *a)
@@ -138,8 +78,9 @@ static bool read_argument(candidate *c, const assignment *a)
     /* Help says "--password PASSWORD", and a manual "the --password option". */
     str value = candidate_value(c);
     bool metavariable = count_chars(value, is_lower) + count_chars(value, is_digit) == 0;
-    return !metavariable && !is_label(value) &&
-           !list_has("option|flag|argument|parameter|and|the|for|with|can|was|will|may|must", value);
+    return !metavariable && !assignment_is_label(value) &&
+           !list_has("option|options|flag|flags|argument|parameter|has|are|and|the|for|with|can|was|will|may|must",
+                     value);
 }
 
 static bool read_flag(candidate *c, const assignment *a)
@@ -147,6 +88,13 @@ static bool read_flag(candidate *c, const assignment *a)
     str name = str_slice(c->text, a->name_start, a->name_end);
     bool takes_none = text_contains(name, "no-") || text_contains(name, "ask-") || text_contains(name, "with");
     return name.ptr[0] == '-' && !is_alnum(char_at(c->text, a->name_start - 1)) && !takes_none && read_argument(c, a);
+}
+
+/* "The password is plum7731", but not "the password is wrong". */
+static bool read_stated(candidate *c, const assignment *a)
+{
+    bool read = starts_quoted(c->text, a->value_at) ? read_quoted(c, a) : unquoted_read(c, a->value_at, SETTING_CODE);
+    return read && literal_is_token(candidate_value(c));
 }
 
 /* After ENV in a Dockerfile, or first on a line of Redis's or netrc's kind, where no sign separates name and value. */
@@ -158,7 +106,7 @@ static bool read_directive(candidate *c, const assignment *a)
     if (!(declared || first || netrc) || !read_argument(c, a)) {
         return false;
     }
-    return declared || (is_line_end(char_at(c->text, c->end)) && is_token(candidate_value(c)));
+    return declared || (is_line_end(char_at(c->text, c->end)) && literal_is_token(candidate_value(c)));
 }
 
 static bool read_element(candidate *c, const assignment *a)
@@ -166,19 +114,16 @@ static bool read_element(candidate *c, const assignment *a)
     size_t tag = skip_back(c->text, a->name_start - (char_at(c->text, a->name_start - 1) == ':'), 16, is_alnum);
     bool cdata = char_at(c->text, a->value_at - 1) == '[';
     const char *close = cdata ? "]]>" : "</";
-    str rest = str_slice(c->text, a->value_at, min_size(c->text.len, a->value_at + 8192));
+    str rest = str_slice(c->text, a->value_at, min_size(c->text.len, a->value_at + MAX_ELEMENT_BYTES));
     const char *found = memmem(rest.ptr, rest.len, close, strlen(close));
     size_t end = found != NULL ? (size_t)(found - c->text.ptr) : skip_over(c->text, a->value_at, is_visible);
-    while (end > a->value_at && !is_visible(c->text.ptr[end - 1])) {
-        end--;
-    }
     c->start = a->value_at;
-    c->end = end;
+    c->end = skip_back(c->text, end, end - c->start, is_white);
     /* Without an end tag it is the <password> of a usage line, unless the value is too long to see past. */
-    bool closed = found != NULL || end == c->text.len;
+    bool closed = found != NULL || c->end == c->text.len;
     str value = candidate_value(c);
     bool opened = char_at(c->text, tag - 1) == '<' || char_at(c->text, a->name_start - 1) == '"';
-    return opened && closed && (cdata || !text_contains(value, "<")) && !is_label(value);
+    return opened && closed && (cdata || !text_contains(value, "<")) && !assignment_is_label(value);
 }
 
 /* The lines of a YAML block, which are indented deeper than its name. */
@@ -214,28 +159,37 @@ static bool read_named(candidate *c, const assignment *a)
 /* Two strings side by side are as often a list of names, so the second must not be a word. */
 static bool read_second_string(candidate *c, const assignment *a)
 {
-    bool defined = words_precede(c->text, a->name_start, " define | getenv | environ | env | set property | setenv ");
-    return read_quoted(c, a) && (defined || is_token(candidate_value(c)));
+    bool defined = is_one_of(c->text.ptr[a->name_end], "\"'\\") &&
+                   words_precede(c->text, a->name_start, " define | getenv | environ | env | set property | setenv ");
+    return read_quoted(c, a) && (defined || literal_is_token(candidate_value(c)));
 }
 
 /* Between a name and a string with no sign between them, a sentence is as likely as a statement. */
 static bool read_adjacent(candidate *c, const assignment *a)
 {
     words name = words_of(str_slice(c->text, a->name_start, a->name_end));
-    bool statement = words_precede(c->text, a->name_start, " define | with | user | role ") ||
-                     words_contain(&name, " set | with ") || char_at(c->text, a->name_end) == '.';
-    return read_quoted(c, a) && (statement || is_token(candidate_value(c)));
+    char next = char_at(c->text, a->name_end);
+    bool statement = next == '('
+                         ? words_contain(&name, " set | with ")
+                         : next == '.' || words_precede(c->text, a->name_start, " define | with | user | role ");
+    return read_quoted(c, a) && (statement || literal_is_token(candidate_value(c)));
+}
+
+static bool reversed_valid(candidate *c)
+{
+    return assignment_is_secret(candidate_value(c), NAME_SECRET) && !assignment_is_label(candidate_value(c));
 }
 
 #define VALIDATOR(name, reader)                                                                                        \
     static bool name(candidate *c)                                                                                     \
     {                                                                                                                  \
-        return read_secret(c, reader);                                                                                 \
+        return assignment_read(c, reader);                                                                             \
     }
 
 VALIDATOR(assigned_valid, read_assigned)
 VALIDATOR(quoted_valid, read_quoted)
 VALIDATOR(flag_valid, read_flag)
+VALIDATOR(stated_valid, read_stated)
 VALIDATOR(directive_valid, read_directive)
 VALIDATOR(element_valid, read_element)
 VALIDATOR(block_valid, read_block)
@@ -249,6 +203,8 @@ VALIDATOR(adjacent_valid, read_adjacent)
 #define SPACE "[ \\t]{0,64}+"
 #define NAME_END "(?:" QUOTE "[])]?|\\*\\*)?+" SPACE
 #define TYPE "(?::" SPACE "[A-Za-z&][\\w&'.<>[\\]|? ]{0,40}?(?<= )|(?:string|\\[\\d{0,4}\\]) ?)"
+/* The first choice keeps the start of a value such as =x7 or >x7 from being read as part of the sign. */
+#define SIGN "(?:(?<=[A-Z])=(?=[=>][^\\s\"'$=])|" TYPE "=|:=|=>|[?+]?=(?!=|~[ /])|:(?!:)(?:\\*\\*(?= ))?|<-(?= ))"
 #define STRING_AHEAD "(?=[A-Za-z@]{0,2}" QUOTE ")"
 
 #define FORM(name, after_name, validator)                                                                              \
@@ -258,18 +214,32 @@ VALIDATOR(adjacent_valid, read_adjacent)
     }
 
 static const rule rows[] = {
-    FORM(NULL, NAME_END "(?:" TYPE "=|:=|=>|[?+]?=(?![=~])|:(?!:)(?:\\*\\*(?= ))?|<-(?= ))" SPACE "(?=\\S)",
-         assigned_valid),
+    FORM(NULL, NAME_END SIGN SPACE "(?=\\S)", assigned_valid),
     FORM("compared", NAME_END "(?:[=!]==?|\\|\\||\\?\\?|or |is |=\\s{0,4}[(\\\\]?)\\s{0,64}+" STRING_AHEAD,
          quoted_valid),
+    FORM("wrapped",
+         NAME_END "[:=]" SPACE
+                  "(?:new )?(?:String|String::from|SecretStr|Some|Buffer\\.from|\\[\\]byte)\\(" STRING_AHEAD,
+         quoted_valid),
     FORM("flag", " {1,4}+(?=[^\\s=|&<>-])", flag_valid),
+    FORM("stated", " (?:is|was):? ", stated_valid),
     FORM("directive", "[ \\t]{1,32}+(?=[^\\s=:])", directive_valid),
     FORM("element", "\"?(?: [^<>\\n]{0,120}+)?(?<!/)>\\s{0,64}+(?:<!\\[CDATA\\[)?+", element_valid),
     FORM("block", ": {1,8}[|>][+-]? {0,8}\\r?\\n", block_valid),
     FORM("default", ":[=-]?+(?![?+])", default_valid),
     FORM("named", "(?:" QUOTE ")?+,?\\s{0,64}+(?:" QUOTE ")?+[Vv]alue(?:" QUOTE ")?+ ?[:=]" SPACE, named_valid),
-    FORM("second_string", QUOTE "," SPACE STRING_AHEAD, second_string_valid),
-    FORM("adjacent", "(?:(?:\\.[Ee]quals)?\\(|[ \\t]{1,64}+)" STRING_AHEAD, adjacent_valid),
+    FORM("second_string", "(?:" QUOTE ")?+," SPACE STRING_AHEAD, second_string_valid),
+    FORM("adjacent", "(?:(?:\\.[Ee]quals)?\\(|[ \\t]{1,64}+(?!`))" STRING_AHEAD, adjacent_valid),
+    {
+        .kind = "assigned_secret",
+        .form = "reversed",
+        .category = SCRIM_SECRET,
+        .triggers = "\" ==|' ==|\" !=|' !=|\".equals(",
+        .lead_bytes = 81,
+        .pattern = "(?<=[ (])([\"'])\\K(?:(?!\\1).){1,80}+(?=\\1(?: [=!]==? "
+                   "|\\.equals\\()[\\w.$]{0,40}?(?i:password|passwd|secret)\\b)",
+        .valid = reversed_valid,
+    },
 };
 
 const rule_table assigned_rules = {rows, COUNT(rows)};

@@ -32,6 +32,11 @@ static inline bool is_alnum(char c)
     return is_letter(c) || is_digit(c);
 }
 
+static inline bool is_hex(char c)
+{
+    return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
+}
+
 static inline bool is_identifier(char c)
 {
     return is_alnum(c) || c == '_';
@@ -62,6 +67,11 @@ static inline bool is_in_line(char c)
 static inline bool is_visible(char c)
 {
     return (unsigned char)c > ' ';
+}
+
+static inline bool is_white(char c)
+{
+    return !is_visible(c);
 }
 
 static inline bool is_quote(char c)

@@ -24,6 +24,7 @@ static const struct {
     {V4(172, 16, 0, 0), 12, IF_LABELLED},  /* private */
     {V4(192, 168, 0, 0), 16, IF_LABELLED}, /* private */
     {V4(100, 64, 0, 0), 10, IF_LABELLED},  /* shared by a carrier */
+    {V4(1, 3, 0, 0), 16, IF_LABELLED},     /* mostly object identifiers */
 };
 
 static bool parse_address(uint8_t *out, int family, str address)

@@ -107,8 +107,9 @@ static bool is_template(str value)
 static bool is_instruction(str value)
 {
     words w = words_of(value);
-    bool asks = words_contain(&w, " your | yourpassword | insert | placeholder | replace | redacted ") ||
-                words_end_with(&w, " here ");
+    bool asks =
+        words_contain(&w, " placeholder | redacted | replace me ") ||
+        (words_contain(&w, " your| insert | replace | here ") && words_contain(&w, "pass|key|token|secret|value"));
     return count_chars(value, is_digit) == 0 && (asks || text_has_at(value, value.len - 3, "..."));
 }
 
@@ -120,6 +121,18 @@ bool literal_is_stand_in(str value)
 bool literal_is_keyword(str value)
 {
     return list_has(keywords, value);
+}
+
+/* Words change between digits, capitals and small letters at their edges only, and random text does so all along. */
+static bool changes_every(str text, size_t n_chars)
+{
+    size_t n_changes = 0;
+    for (size_t i = 1; i < text.len; i++) {
+        char a = text.ptr[i - 1];
+        char b = text.ptr[i];
+        n_changes += is_alnum(a) && is_alnum(b) && (is_digit(a) != is_digit(b) || (is_lower(a) && is_upper(b)));
+    }
+    return n_changes >= 3 && n_changes * n_chars >= count_chars(text, is_alnum);
 }
 
 static bool is_path_char(char c)
@@ -165,7 +178,10 @@ bool literal_is_expression(str line)
     size_t start = skip_over(line, 0, is_operator_prefix);
     size_t end = skip_members(line, start);
     str path = str_slice(line, start, end);
-    if (is_digit(char_at(path, 0)) || literal_is_random(str_slice(path, 0, skip_over(path, 0, is_alnum)), 8)) {
+    str word = str_slice(line, 0, skip_over(line, 0, is_visible));
+    bool random = changes_every(word, 4) && count_chars(word, is_quote) == 0;
+    if (random || is_digit(char_at(path, 0)) ||
+        literal_is_random(str_slice(path, 0, skip_over(path, 0, is_alnum)), 8)) {
         return false;
     }
     end += text_has_at(line, end, "!(");
@@ -205,17 +221,14 @@ bool literal_is_prose(str value)
     return false;
 }
 
-/* Words change between digits, capitals and small letters at their edges only, and random text does so all along. */
 bool literal_is_random(str value, size_t min_bytes)
 {
-    if (value.len < min_bytes || skip_over(value, 0, is_visible) < value.len) {
-        return false;
-    }
-    size_t n_changes = 0;
-    for (size_t i = 1; i < value.len; i++) {
-        char a = value.ptr[i - 1];
-        char b = value.ptr[i];
-        n_changes += is_alnum(a) && is_alnum(b) && (is_digit(a) != is_digit(b) || (is_lower(a) && is_upper(b)));
-    }
-    return n_changes >= 3 && n_changes * 5 >= count_chars(value, is_alnum);
+    return value.len >= min_bytes && skip_over(value, 0, is_visible) == value.len && changes_every(value, 5);
+}
+
+bool literal_is_token(str value)
+{
+    bool mixed = count_chars(value, is_digit) >= 2 && count_chars(value, is_lower) >= 2;
+    bool unbroken = skip_over(value, 0, is_visible) == value.len && !text_contains(value, "::");
+    return (value.len >= 8 && mixed && unbroken) || literal_is_random(value, 8);
 }

@@ -28,4 +28,7 @@ bool literal_is_prose(str value);
 /* At least that long, without spaces, and not made of words. */
 bool literal_is_random(str value, size_t min_bytes);
 
+/* Random, or a mix of letters and digits that someone could have chosen: plum7731. */
+bool literal_is_token(str value);
+
 #endif

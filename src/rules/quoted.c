@@ -66,16 +66,11 @@ static size_t single_end(str text, size_t start, char quote, size_t n_escapes)
     return end_on_later_line(text, at, quote);
 }
 
-static bool is_white(char c)
-{
-    return !is_visible(c);
-}
-
 static void read_triple(candidate *c, size_t open)
 {
     str rest = str_slice(c->text, open + 3, min_size(c->text.len, open + MAX_MULTILINE_BYTES));
     const char *close = memmem(rest.ptr, rest.len, c->text.ptr + open, 3);
-    size_t end = close != NULL ? (size_t)(close - c->text.ptr) : skip_over(c->text, open, is_in_line);
+    size_t end = open + 3 + (close != NULL ? (size_t)(close - rest.ptr) : rest.len);
     c->start = skip_over(str_slice(c->text, 0, end), open + 3, is_white);
     c->end = skip_back(c->text, end, end - c->start, is_white);
 }
@@ -96,6 +91,20 @@ bool quoted_read(candidate *c, size_t at)
         c->end = single_end(c->text, c->start, quote, open - escapes);
     }
     return true;
+}
+
+void quoted_join(candidate *c, bool in_brackets)
+{
+    for (char quote = char_at(c->text, c->end); is_quote(quote) && char_at(c->text, c->end) == quote;) {
+        size_t at = skip_over(c->text, c->end + 1, is_white);
+        bool added = char_at(c->text, at) == '+';
+        at = skip_over(c->text, at + added, is_white);
+        candidate next = {.text = c->text};
+        if (!(added || in_brackets) || char_at(c->text, at) != quote || !quoted_read(&next, at)) {
+            return;
+        }
+        c->end = next.end;
+    }
 }
 
 char quoted_enclosing(str text, size_t at)

@@ -8,6 +8,10 @@
  * closed ends with its line. False if none starts there. */
 bool quoted_read(candidate *c, size_t at);
 
+/* Extends what quoted_read() gave over the literals that are added to it with +, or, `in_brackets`, that just follow.
+ */
+void quoted_join(candidate *c, bool in_brackets);
+
 /* The quote of the string in which `at` stands, going by the line so far; NUL outside strings. */
 char quoted_enclosing(str text, size_t at);
 

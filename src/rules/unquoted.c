@@ -6,7 +6,7 @@
 #include "rules/quoted.h"
 #include "rules/words.h"
 
-enum { MAX_MARGIN_BYTES = 80, MAX_NAME_BYTES = 32, MAX_LINE_BYTES = 200 };
+enum { MAX_MARGIN_BYTES = 80, MAX_NAME_BYTES = 32, MAX_LINE_BYTES = 200, MAX_CLOSERS = 8 };
 
 /* Indentation, the marks of lists, diffs and comments, line numbers, and the quotes of a name. */
 static bool is_margin(char c)
@@ -21,7 +21,10 @@ static bool starts_line(str text, size_t at)
     if (list_has("export|set|env|arg", str_slice(text, word, start))) {
         start = skip_back(text, word, MAX_MARGIN_BYTES, is_margin);
     }
-    return is_line_end(char_at(text, start - 1)) || escaped_space_at(text, start - 2);
+    /* What grep puts before a line: "12:" or ".env:". */
+    bool listed = char_at(text, start - 1) == ':' && is_alnum(char_at(text, start - 2)) &&
+                  (start == at || is_digit(text.ptr[start - 2]));
+    return is_line_end(char_at(text, start - 1)) || escaped_space_at(text, start - 2) || listed;
 }
 
 setting unquoted_setting(str text, size_t name_start, size_t name_end, size_t value)
@@ -29,6 +32,9 @@ setting unquoted_setting(str text, size_t name_start, size_t name_end, size_t va
     bool capitals = count_chars(str_slice(text, name_start, name_end), is_lower) == 0;
     bool tight = value == name_end + 1 && text.ptr[name_end] == '=';
     char before = char_at(text, name_start - 1);
+    if (tight && before == ';' && !capitals) {
+        return SETTING_FIELD;
+    }
     if (!starts_line(text, name_start) || text.ptr[name_start] == '-' || is_quote(before)) {
         bool argument = before == '(' || (before == ' ' && char_at(text, name_start - 2) == ',');
         return tight && (capitals || !argument) ? SETTING_WORD : SETTING_CODE;
@@ -46,31 +52,52 @@ static bool is_name_char(char c)
     return is_identifier(c) || c == '-' || c == '.';
 }
 
-/* &user=, or ;User Id= in a connection string. */
-static bool next_pair_at(str text, size_t at)
+/* &user=, ;User Id= or </td>. A shorter or stranger name is more likely part of a random password. */
+static bool next_item_at(str text, size_t at)
 {
-    if (!is_one_of(text.ptr[at], "&;,") || !is_letter(char_at(text, at + 1))) {
+    str near = str_slice(text, 0, min_size(text.len, at + MAX_NAME_BYTES));
+    bool tag = text.ptr[at] == '<' && char_at(text, at + 1) == '/';
+    if (!tag && !is_one_of(text.ptr[at], "&;,")) {
         return false;
     }
-    str near = str_slice(text, 0, min_size(text.len, at + MAX_NAME_BYTES));
-    size_t end = skip_over(near, at + 1, is_name_char);
+    size_t start = at + 1 + tag;
+    size_t end = skip_over(near, start, is_name_char);
     if (text.ptr[at] == ';' && char_at(near, end) == ' ' && is_letter(char_at(near, end + 1))) {
         end = skip_over(near, end + 1, is_letter);
     }
-    return char_at(near, end) == '=' && is_visible(char_at(text, end + 1)) && char_at(text, end + 1) != '=';
+    str name = str_slice(near, start, end);
+    if (tag) {
+        return char_at(near, end) == '>';
+    }
+    bool plain = (name.len >= 3 && count_chars(name, is_digit) == 0) || str_equal(name, STR("id"));
+    return plain && char_at(near, end) == '=' && char_at(text, end + 1) != '=';
+}
+
+/* A field may hold spaces, if something near will end it. */
+static bool field_goes_on(str text, size_t at, char enclosing)
+{
+    if (char_at(text, at) != ' ' || text.ptr[at - 1] == ';') {
+        return false;
+    }
+    for (size_t i = at; i < at + MAX_NAME_BYTES && is_in_line(char_at(text, i)) && text.ptr[i] != '='; i++) {
+        if (text.ptr[i] == ';' || text.ptr[i] == enclosing) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static size_t word_end(str text, size_t start, setting where, char enclosing)
 {
-    bool in_line = where == SETTING_WORD || where == SETTING_CODE;
+    bool in_line = where != SETTING_ENV && where != SETTING_CONFIG;
     size_t at = start;
-    while (is_visible(char_at(text, at))) {
+    while (is_visible(char_at(text, at)) || (where == SETTING_FIELD && field_goes_on(text, at, enclosing))) {
         size_t next = at;
         int32_t c = utf8_next(text, &next);
         bool string_ends =
             enclosing != '\0' && (escaped_space_at(text, at) || (c == enclosing && text.ptr[at - 1] != '\\'));
         bool sentence_goes_on = is_unspaced_script(c) && is_ascii(text.ptr[start]) && where != SETTING_ENV;
-        if (string_ends || sentence_goes_on || (in_line && (next_pair_at(text, at) || text_has_at(text, at, "</")))) {
+        if (string_ends || sentence_goes_on || (in_line && next_item_at(text, at))) {
             break;
         }
         at = next;
@@ -78,16 +105,25 @@ static size_t word_end(str text, size_t start, setting where, char enclosing)
     return at;
 }
 
-/* Punctuation at the end belongs to the surroundings, bar a bracket that the value itself opened. */
-static size_t without_closers(str text, size_t start, size_t end)
+/* Whether the last character of [start, end) closes a bracket that was opened before `start`. */
+static bool closes_outer_bracket(str text, size_t start, size_t end)
 {
     static const char pairs[] = "()[]{}<>";
-    for (size_t n = 0; n < 8 && end > start; n++, end--) {
-        const char *pair = strchr(pairs, text.ptr[end - 1]);
-        bool stray = pair != NULL && (pair - pairs) % 2 == 1 && memchr(text.ptr + start, pair[-1], end - start) == NULL;
-        if (!stray && !is_one_of(text.ptr[end - 1], ",;:.\\\"'`")) {
-            break;
-        }
+    const char *pair = memchr(pairs, text.ptr[end - 1], strlen(pairs));
+    if (pair == NULL || (pair - pairs) % 2 == 0 || memchr(text.ptr + start, pair[-1], end - start) != NULL) {
+        return false;
+    }
+    size_t from = start - min_size(start, MAX_LINE_BYTES);
+    return memchr(text.ptr + from, pair[-1], start - from) != NULL;
+}
+
+/* Leaves out the punctuation of the surroundings. Only in a sentence is a full stop part of that. */
+static size_t without_closers(str text, size_t start, size_t end, setting where)
+{
+    const char *closers = where == SETTING_WORD ? ",;\\\"'`" : ",;\\\"'`.:";
+    size_t limit = end - min_size(end - start, MAX_CLOSERS);
+    while (end > limit && (is_one_of(text.ptr[end - 1], closers) || closes_outer_bracket(text, start, end))) {
+        end--;
     }
     return end;
 }
@@ -132,6 +168,15 @@ static bool names_a_secret(str value)
     return words_contain(&w, "pass|pwd| pw |secret|token|key|cred| value | str | string | hash| arg");
 }
 
+/* PKCS8PrivateKey, ed25519.Ed25519PrivateKey. */
+static bool is_type_name(str value)
+{
+    words w = words_of(value);
+    return skip_over(value, 0, is_name_char) == value.len && count_chars(value, is_upper) >= 2 &&
+           count_chars(value, is_lower) >= 2 &&
+           words_end_with(&w, " private key | token | type | types | credentials ");
+}
+
 /* In a setting that may be code, a word is a value only when the line looks like nothing but configuration. */
 static bool is_config_word(str value, str line, bool capitals)
 {
@@ -139,6 +184,22 @@ static bool is_config_word(str value, str line, bool capitals)
     bool statement = is_one_of(char_at(line, end - 1), ",;{(:.\\") || text_contains(line, " = ");
     bool tagged = is_one_of(value.ptr[0], "!*&@");
     return !statement && !tagged && !literal_is_prose(line) && (capitals || !names_a_secret(value));
+}
+
+/* `line` begins with `value`. */
+static bool is_code(str value, str line, setting where, bool capitals)
+{
+    if (where == SETTING_ENV || where == SETTING_FIELD) {
+        return false;
+    }
+    if (literal_is_expression(line) || is_type_name(value)) {
+        return true;
+    }
+    if (!is_word(value)) {
+        return false;
+    }
+    bool argument = is_one_of(char_at(line, value.len), ",)");
+    return where == SETTING_WORD ? argument : where == SETTING_CODE || !is_config_word(value, line, capitals);
 }
 
 static bool follows_capitals(str text, size_t at)
@@ -154,20 +215,16 @@ bool unquoted_read(candidate *c, size_t at, setting where)
     size_t end = word_end(text, at, where, enclosing);
     str line =
         str_slice(text, at, skip_over(str_slice(text, 0, min_size(text.len, at + MAX_LINE_BYTES)), at, is_in_line));
-    str value = str_slice(text, at, without_closers(text, at, end));
-    if (value.len == 0 || literal_template_bytes(line) >= value.len || literal_is_keyword(value) ||
-        (where != SETTING_ENV && literal_is_expression(line))) {
-        return false;
-    }
+    str value = str_slice(text, at, without_closers(text, at, end, where));
     c->start = at;
     c->end = at + value.len;
-    if (where == SETTING_WORD || where == SETTING_CODE) {
-        return where == SETTING_WORD ? !(is_word(value) && is_one_of(char_at(text, c->end), ",)")) : !is_word(value);
-    }
-    if (where == SETTING_CONFIG && is_word(value) && !is_config_word(value, line, follows_capitals(text, at))) {
+    if (value.len == 0 || literal_template_bytes(line) >= value.len || literal_is_keyword(value) ||
+        is_code(value, line, where, follows_capitals(text, at))) {
         return false;
     }
-    size_t last = passphrase_end(text, end, enclosing);
-    c->end = where == SETTING_CONFIG && literal_is_prose(str_slice(text, end, last)) ? end : last;
+    if (where == SETTING_ENV || where == SETTING_CONFIG) {
+        size_t last = passphrase_end(text, end, enclosing);
+        c->end = where == SETTING_CONFIG && literal_is_prose(str_slice(text, end, last)) ? end : last;
+    }
     return true;
 }

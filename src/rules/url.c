@@ -18,7 +18,7 @@ static bool is_host_char(char c)
 static bool continues_host(str text, size_t user, size_t after_colon)
 {
     size_t end = skip_over(text, after_colon, is_digit);
-    bool port = end > after_colon && end - after_colon <= 5 && is_one_of(char_at(text, end), "/?,;\"'\\)<");
+    bool port = end - after_colon >= 2 && end - after_colon <= 5 && is_one_of(char_at(text, end), "/?,;\"'\\)<");
     bool template_port = is_one_of(char_at(text, after_colon), "${%") &&
                          text_contains(str_slice(text, after_colon, min_size(text.len, after_colon + 16)), "}/");
     bool ipv6 = char_at(text, user) == '[' && !is_upper(char_at(text, user + 1));

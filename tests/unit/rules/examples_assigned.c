@@ -5,7 +5,9 @@ const rule_examples assigned_examples[] = {
     {"assigned_secret", NULL, TEXTS(
         "DB_PASS=«plum-Otter-7731»\nPORT=80",
         "export SMTP_PASSWORD=«p#l;u&m,(7)!.» # old",
-        "POSTGRES_PASSWORD=«postgres»",
+        "POSTGRES_PASSWORD=«postgres»\nA_PASSWORD=«=x7Qm»\nB_PASSWORD=«~x7Qm»",
+        "level=info password=«q7&z=x</4).» user=7 <td>password=«plum7731»</td>",
+        "password: «i9.XrIZ3P,x»",
         "DB_PASSWORD=«correct horse battery staple»\nA=1",
         "PGPASSWORD=«plum7731» psql -h db",
         "db:\n  password: «swordfish»\n  port: 5432",
@@ -24,6 +26,7 @@ const rule_examples assigned_examples[] = {
         "password = \"«never closed 7»\nnext = \"x\"",
         "SECRET=\"«first line\nsecond line»\"\nA=1",
         "secret = \"\"\"\n«plum\nOtter»\n\"\"\"",
+        "secret = \"\"\"\n«‹b200›\n‹b200›»\n\"\"\"",
         "password: str = \"«plum»\"",
         "const clientSecret: &'static str = r\"«plum»\";",
         "var password string = `«plum»`; char passwd[] = \"«plum»\";",
@@ -31,6 +34,11 @@ const rule_examples assigned_examples[] = {
         "config[\"secret_key\"] = b\"«my-secret-key»\"",
         "connect(user=\"a\", password=\"«plum»\")",
         "Server=db;Password=«plum;7»;User Id=sa",
+        "\"Server=db;Password=«my pass 7»;Uid=a\" and Driver={x};Pwd=«{a;b7}»;Uid=x",
+        "config/app.env:3:DB_PASSWORD=«plum;ab=1 otter»",
+        "STRIPE_KEY=«plum7731x»\nSORT_KEY=created_at",
+        "password = \"«plum\" + \"Otter»\"; secret = (\n    \"«‹a20›\"\n    \"‹a20›»\"\n)",
+        "password: \"«hold your horses»\"",
         "/login?password=«plum%217»&next=home",
         "run --password=«swordfish» --verbose",
         "docker run -e \"DB_PASSWORD=«plum7731»\" app",
@@ -59,6 +67,7 @@ const rule_examples assigned_examples[] = {
         "sql = \"password='\" + pw + \"'\"",
         "    password: The password of the user.\nEnter your password: then press Enter",
         "ACCESS_TOKEN = \"access_token\"; \"password\": \"Password\"; PASSWORD_ENV = \"DB_PASSWORD\"",
+        "BAD_PASSWORD = 17,\nNULL_PASSWORD = 1<<8,\n    private_key: PKCS7PrivateKeyTypes,",
         "token = \"identifier\"; key = \"user_profile_2024\"; bypass = \"abc123\"; author = \"‹a20›\"",
         "public_key = \"‹a32›\"; next_page_token = \"‹a32›\"; token_id = \"‹a32›\"",
         "PWD=/srv/app\nPASS: test-01a2\nprivate_key: ./certs/tls.pem\npassword: null\npassword: !vault x",
@@ -70,6 +79,15 @@ const rule_examples assigned_examples[] = {
         "const secret = process.env.JWT_SECRET || \"«plum otter»\";",
         "API_KEY =\n    \"«‹a20›»\"",
         "if password == other or token == \"number\" or password != \"\":")},
+    {"assigned_secret", "wrapped", TEXTS(
+        "String password = new String(\"«plum»\");",
+        "String password = new String(bytes); password = prompt(\"plum\")")},
+    {"assigned_secret", "reversed", TEXTS(
+        "if (\"«plum Otter»\" == user.password || \"«otter»\".equals(dbPassword))",
+        "if (\"admin\" == role && \"\" == password && \"password\" == passwordKind)")},
+    {"assigned_secret", "stated", TEXTS(
+        "The password is «plum7731».",
+        "The password is wrong.")},
     {"assigned_secret", "flag", TEXTS(
         "run --db-password «swordfish» --port 80",
         "run --api-key \"«plum Otter»\"",
@@ -102,6 +120,7 @@ const rule_examples assigned_examples[] = {
     {"assigned_secret", "second_string", TEXTS(
         "define('DB_PASSWORD', '«plum»');",
         "os.getenv(\"API_KEY\", \"«plum»\"); map.put(\"password\", \"«plum7731»\")",
+        "strcmp(password, \"«plum7731»\")",
         "fields = [\"user\", \"password\", \"email\"]")},
     {"assigned_secret", "adjacent", TEXTS(
         "#define WIFI_PASSWORD \"«plum Otter»\"",
