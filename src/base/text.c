@@ -12,12 +12,25 @@
 
 enum { UTF8_MAX_BYTES = 4 };
 
+/* Whether the eight bytes are all from 1 to 127: taking 1 from a NUL sets its top bit. */
+static bool is_plain_word(const uint8_t *bytes)
+{
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return ((word | (word - ones)) & ones << 7) == 0;
+}
+
 /* How many leading bytes are whole characters other than NUL. */
 static size_t valid_prefix(str bytes)
 {
     const uint8_t *p = (const uint8_t *)bytes.ptr;
     size_t at = 0;
     while (at < bytes.len && p[at] != 0) {
+        if (bytes.len - at >= sizeof(uint64_t) && is_plain_word(p + at)) {
+            at += sizeof(uint64_t);
+            continue;
+        }
         int32_t c;
         utf8proc_ssize_t n = p[at] < 0x80 ? 1 : utf8proc_iterate(p + at, (utf8proc_ssize_t)(bytes.len - at), &c);
         if (n <= 0) {

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-enum { DEFAULT_TOKENS = 512 };
+/* The longest window that every model takes. */
+enum { DEFAULT_TOKENS = 256 };
 
 #ifdef __APPLE__
 enum { MAXRSS_UNIT_BYTES = 1 };
@@ -50,7 +51,7 @@ static scrim_status run_bench(cli *c, scrim_error *err)
     }
     size_t n_tokens = c->settings.tokens != 0 ? c->settings.tokens : DEFAULT_TOKENS;
     TRY(cli_open_detector(c, err));
-    progress_show(&c->progress, "Timing the model");
+    c->progress.activity = "Timing";
     scrim_speed speed;
     TRY(scrim_bench(c->detector, &speed, n_tokens, err));
     if (c->settings.json) {
@@ -68,7 +69,7 @@ static scrim_status run_bench(cli *c, scrim_error *err)
 }
 
 static const cli_option bench_options[] = {
-    {"tokens", OPTION_COUNT, SETS(tokens), "N", .help = "the window's length (default: 512)"},
+    {"tokens", OPTION_COUNT, SETS(tokens), "N", .help = "the window's length (default: 256)"},
     {"json", OPTION_SWITCH, SETS(json), .help = "write the figures as JSON"},
     {0},
 };
@@ -77,7 +78,7 @@ const cli_command bench_command = {
     .name = "bench",
     .summary = "Measure the model's speed and memory on this machine",
     .details = "It times several passes over one window, and prints the median.",
-    .example = "scrim bench --tokens 512 --threads 4",
+    .example = "scrim bench --model pii-tracer --tokens 512",
     .options = {bench_options, detector_options},
     .run = run_bench,
 };

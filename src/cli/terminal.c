@@ -60,7 +60,12 @@ static double now_seconds(void)
 
 void progress_start(progress_line *p)
 {
-    *p = (progress_line){.on_terminal = isatty(STDERR_FILENO), .started_seconds = now_seconds(), .part_end = 1};
+    *p = (progress_line){
+        .activity = "Scanning",
+        .on_terminal = isatty(STDERR_FILENO),
+        .started_seconds = now_seconds(),
+        .part_end = 1,
+    };
 }
 
 void progress_show(progress_line *p, const char *words)
@@ -83,8 +88,8 @@ void progress_report(void *context, double share_done)
     p->drawn_seconds = now;
     long seconds_left = (long)(spent * (1 - share) / share) + 1;
     char words[64];
-    (void)snprintf(words, sizeof words, "Scanning: %d%%, about %ld:%02ld left", (int)(share * 100), seconds_left / 60,
-                   seconds_left % 60);
+    (void)snprintf(words, sizeof words, "%s: %d%%, about %ld:%02ld left", p->activity, (int)(share * 100),
+                   seconds_left / 60, seconds_left % 60);
     progress_show(p, words);
 }
 

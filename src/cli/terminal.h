@@ -17,6 +17,7 @@ void terminal_say(const char *message);
 
 /* One line on standard error that is drawn over and at last erased. It shows only on a terminal. */
 typedef struct {
+    const char *activity; /* "Scanning" unless it is changed */
     bool on_terminal;
     int n_columns; /* of what is showing */
     double started_seconds;

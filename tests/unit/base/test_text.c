@@ -80,7 +80,7 @@ static void each_fault_is_placed_exactly_around_a_blocks_edge(void **state)
 {
     (void)state;
     const str faults[] = {
-        STR("\0"),       STR("\0 more"),      STR("\x80"),         STR("\xE9 more"),
+        STR("\0"),       STR("\0 and more"),  STR("\x80"),         STR("\x80 and more"),
         STR("\xC0\xAF"), STR("\xED\xA0\x80"), STR("\xF0\x9F\x8E"), STR("\xF4\x90\x80\x80"),
     };
     for (size_t i = 0; i < COUNT(faults); i++) {
