@@ -50,7 +50,7 @@ static bool is_enum_value(str value)
 {
     bool digit_first = is_digit(value.ptr[0]);
     return digit_first &&
-           (value.len < 4 || (text_has_at(value, 1, "x") && value.len < 18) || text_has_at(value, 1, "<<"));
+           (value.len < 4 || (text_has_at(value, 0, "0x") && value.len < 18) || text_has_at(value, 1, "<<"));
 }
 
 static bool read_assigned(candidate *c, const assignment *a)

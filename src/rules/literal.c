@@ -185,7 +185,7 @@ bool literal_is_expression(str line)
         return false;
     }
     end += text_has_at(line, end, "!(");
-    if (is_one_of(char_at(line, end), "([{<")) {
+    if (is_one_of(char_at(line, end), "([{<") && !text_has_at(line, end, "</")) {
         return bracket_is_code(line, end);
     }
     size_t last = skip_back(path, path.len, path.len, is_identifier);

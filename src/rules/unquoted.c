@@ -62,7 +62,7 @@ static bool next_item_at(str text, size_t at)
     }
     size_t start = at + 1 + tag;
     size_t end = skip_over(near, start, is_name_char);
-    if (text.ptr[at] == ';' && char_at(near, end) == ' ' && is_letter(char_at(near, end + 1))) {
+    if (text.ptr[at] == ';' && end - start >= 4 && char_at(near, end) == ' ' && is_letter(char_at(near, end + 1))) {
         end = skip_over(near, end + 1, is_letter);
     }
     str name = str_slice(near, start, end);
@@ -109,7 +109,7 @@ static size_t word_end(str text, size_t start, setting where, char enclosing)
 static bool closes_outer_bracket(str text, size_t start, size_t end)
 {
     static const char pairs[] = "()[]{}<>";
-    const char *pair = memchr(pairs, text.ptr[end - 1], strlen(pairs));
+    const char *pair = strchr(pairs, text.ptr[end - 1]);
     if (pair == NULL || (pair - pairs) % 2 == 0 || memchr(text.ptr + start, pair[-1], end - start) != NULL) {
         return false;
     }

@@ -5,7 +5,7 @@ const rule_examples assigned_examples[] = {
     {"assigned_secret", NULL, TEXTS(
         "DB_PASS=«plum-Otter-7731»\nPORT=80",
         "export SMTP_PASSWORD=«p#l;u&m,(7)!.» # old",
-        "POSTGRES_PASSWORD=«postgres»\nA_PASSWORD=«=x7Qm»\nB_PASSWORD=«~x7Qm»",
+        "POSTGRES_PASSWORD=«postgres»\nC_PASSWORD=«8xChkD»\nA_PASSWORD=«=x7Qm»\nB_PASSWORD=«~x7Qm»",
         "level=info password=«q7&z=x</4).» user=7 <td>password=«plum7731»</td>",
         "password: «i9.XrIZ3P,x»",
         "DB_PASSWORD=«correct horse battery staple»\nA=1",

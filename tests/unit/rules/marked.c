@@ -15,7 +15,8 @@ static void generate(buf *out, char type, size_t count, uint64_t *seed)
                    : type == 'b' ? STR(LETTERS_AND_DIGITS "+/")
                                  : STR(LETTERS_AND_DIGITS);
     for (size_t i = 0; i < count; i++) {
-        assert_ok(BUF_PUSH(out, alphabet.ptr[random_below(seed, (uint32_t)alphabet.len)], &err));
+        char c = alphabet.ptr[random_below(seed, (uint32_t)alphabet.len)];
+        assert_ok(BUF_PUSH(out, c, &err));
     }
 }
 
@@ -32,7 +33,8 @@ void marked_expand(buf *out, const char *marked, bool keep_marks)
         } else if (!keep_marks && (text_has_at(text, at, "«") || text_has_at(text, at, "»"))) {
             at += strlen("«");
         } else {
-            assert_ok(BUF_PUSH(out, marked[at++], &err));
+            assert_ok(BUF_PUSH(out, marked[at], &err));
+            at++;
         }
     }
 }
