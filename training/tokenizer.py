@@ -67,7 +67,8 @@ def build_library(output: Path, *, self_contained: bool = False) -> None:
 def find_library() -> Path:
     if named := os.environ.get("SCRIM_UNIGRAM_LIBRARY"):
         return Path(named)
-    if not DEFAULT_LIBRARY.exists() or DEFAULT_LIBRARY.stat().st_mtime < max(path.stat().st_mtime for path in SOURCES):
+    changed = max(path.stat().st_mtime for source in SOURCES for path in source.parent.glob("*.[ch]"))
+    if not DEFAULT_LIBRARY.exists() or DEFAULT_LIBRARY.stat().st_mtime < changed:
         build_library(DEFAULT_LIBRARY)
     return DEFAULT_LIBRARY
 
