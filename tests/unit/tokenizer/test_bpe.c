@@ -131,6 +131,10 @@ static void megabyte_word_is_covered(void **state)
     }
 }
 
+static const char foreign_split[] =
+    "'Sequence', 'pretokenizers': [{'type': 'Split', 'behavior': 'Isolated', 'pattern': {'Regex': 'QUOTED'}},"
+    " {'type': 'ByteLevel', 'add_prefix_space': false}]";
+
 static const struct {
     const char *before;
     const char *after;
@@ -143,10 +147,7 @@ static const struct {
     {"'ByteLevel'", "'QUOTED'", "pre_tokenizer"},
     {"'add_prefix_space': false", "'add_prefix_space': true", "pre_tokenizer"},
     {"'ByteLevel'", "'Sequence', 'pretokenizers': []", "pre_tokenizer"},
-    {"'ByteLevel'",
-     "'Sequence', 'pretokenizers': [{'type': 'Split', 'behavior': 'Isolated', 'pattern': {'Regex': 'QUOTED'}},"
-     " {'type': 'ByteLevel', 'add_prefix_space': false}]",
-     "pre_tokenizer"},
+    {"'ByteLevel'", foreign_split, "pre_tokenizer"},
     {"'post_processor': null", "'post_processor': {'type': 'QUOTED'}", "post_processor"},
     {"'lstrip': false", "'lstrip': true", "plain literals"},
     {"'lstrip': false", "'normalized': true", "plain literals"},

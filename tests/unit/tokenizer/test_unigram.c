@@ -28,6 +28,7 @@ static const struct {
     [16] = {" م", -5},
     [17] = {"각", -5},
     [18] = {"ガ", -5},
+    [19] = {"ca", -20},
 };
 
 static uint32_t trie[MAX_NODES * NODE_WORDS];
@@ -74,7 +75,7 @@ static void assert_layouts(const char *text, const char *expected)
 static void likeliest_cut_wins_over_longest_piece(void **state)
 {
     (void)state;
-    assert_cut("ab abc", "9:ab|8:a|10:bc|");
+    assert_cut("ab abc ca", "9:ab|8:a|10:bc|7:c|5:a|");
 }
 
 static void white_space_is_in_no_token(void **state)
@@ -107,7 +108,7 @@ static void character_and_its_marks_share_a_range(void **state)
 static void invisible_characters_change_no_token(void **state)
 {
     (void)state;
-    static const char *const invisible[] = {"\u200B", NON_JOINER, "\u00AD", "\uFEFF", "\u202E", "\u3164", "\x1B"};
+    static const char *const invisible[] = {"\u200B", NON_JOINER, "\u00AD", "\uFEFF", "\u200F", "\u3164", "\x1B"};
     for (size_t i = 0; i < COUNT(invisible); i++) {
         CLEANUP(buf_free) buf text = {0};
         const char *x = invisible[i];
