@@ -80,7 +80,7 @@ class DoubleArray:
 def build_trie(ids: dict[str, int]) -> NDArray[np.uint32]:
     array = DoubleArray()
     array.words[0] = array.add(sorted((piece.replace(WORD_START, " ").encode(), i) for piece, i in ids.items()), 0)
-    trie = np.zeros(max(array.words) + 256, np.uint32)  # Every base has room for every byte.
+    trie: NDArray[np.uint32] = np.zeros(max(array.words) + 256, np.uint32)  # Every base has room for every byte.
     trie[list(array.words)] = list(array.words.values())
     return trie
 

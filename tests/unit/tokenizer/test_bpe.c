@@ -120,7 +120,7 @@ static void byte_outside_the_vocabulary_fails_the_call(void **state)
 static void megabyte_word_is_covered(void **state)
 {
     (void)state;
-    static const char *const units[] = {"a", " ", "<", ACUTE DOT_BELOW, "a "};
+    static const char *const units[] = {"a", " ", "<", (ACUTE DOT_BELOW), "a "};
     for (size_t i = 0; i < COUNT(units); i++) {
         CLEANUP(fixture_free) fixture f = {0};
         CLEANUP(buf_free) buf text = {0};
