@@ -55,6 +55,11 @@ static unit_role flow_mark_unit(lexer *lx, yaml_state *y, char c)
     return enter(lx, 1, YAML_BETWEEN_TOKENS);
 }
 
+static size_t least_block_indent(const yaml_state *y)
+{
+    return max_size(y->child_indent, 1);
+}
+
 /* "|", ">-" or "|2+"; 0 if it is none. */
 static size_t read_block_header(lexer *lx, yaml_state *y)
 {
@@ -62,7 +67,7 @@ static size_t read_block_header(lexer *lx, yaml_state *y)
     y->block_indent = 0;
     for (; len < 3 && ascii_is_one_of(lexer_peek(lx, len), "+-123456789"); len++) {
         if (ascii_is_digit(lexer_peek(lx, len))) {
-            y->block_indent = max_size(y->child_indent, 1) + (size_t)(lexer_peek(lx, len) - '1');
+            y->block_indent = least_block_indent(y) + (size_t)(lexer_peek(lx, len) - '1');
         }
     }
     return is_blank(lexer_peek(lx, len)) ? len : 0;
@@ -148,7 +153,7 @@ static void follow_indent(yaml_state *y, size_t indent)
 {
     y->past_indent = true;
     if (y->place == YAML_IN_BLOCK && y->block_indent == 0) {
-        y->block_indent = max_size(indent, y->child_indent);
+        y->block_indent = max_size(indent, least_block_indent(y));
     }
     if ((y->place == YAML_IN_BLOCK && indent < y->block_indent) ||
         (y->place == YAML_IN_PLAIN && y->flow_depth == 0 && indent < y->child_indent)) {

@@ -161,6 +161,7 @@ static bool take_name(cursor *c, match *m, size_t bracket_at)
         return false;
     }
     word id = take_word(c);
+    /* The core takes in the id unless an escape, which may be the format's, lies between. */
     if (c->at == m->core_end + 1 + id.len) {
         m->core_end = c->at;
     }

@@ -68,7 +68,7 @@ static scrim_status learn_all(restoring *r, scrim_vault *vault, scrim_unknown un
 static bool value_of(const restoring *r, str *value, const placeholder *name)
 {
     size_t index;
-    if (!map_get(&r->meaning_of, &index, str_from(name->text))) {
+    if (r->meanings.ptr == NULL || !map_get(&r->meaning_of, &index, str_from(name->text))) {
         return false;
     }
     const meaning *known = &BUF_ITEMS(&r->meanings, meaning)[index];

@@ -111,6 +111,7 @@ static void yaml_keeps_its_structure(void **state)
     assert_yaml_shape("- a: |- # b\n    c: 'd\n\n    # e\n   # f\n  g: h",
                       "- @: |- # @\n    @\n\n    @\n   # @\n  @: @");
     assert_yaml_shape("a: >1\n   b\n # c\nd: |\ne: f", "@: >1\n   @\n @\n@: |\n@: @");
+    assert_yaml_shape("|\n# a", "|\n# @");
     assert_yaml_shape("a: b\n  - \"c\nd: 'e\n  f: g'", "@: @\n  @\n@: '@\n  @'");
     assert_yaml_shape("a: &b !!str c\nd: *plum7731", "@: &@ !!str @\n@: *@");
     assert_yaml_shape("\xEF\xBB\xBF- a: b\n  c: d", "\xEF\xBB\xBF- @: @\n  @: @");

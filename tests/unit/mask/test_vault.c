@@ -1,6 +1,8 @@
 /* The vault's files, and what becomes of damaged ones. */
 #include "fixture.h"
 
+#include "mask/key.h"
+
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -228,6 +230,14 @@ static void a_missing_or_wrong_key_is_not_replaced(void **state)
     assert_refused_untouched("not the one that its vault was made with");
 }
 
+static void the_first_key_stands(void **state)
+{
+    (void)state;
+    str first = read_whole(in_home(KEY_FILE));
+    assert_ok(key_create(in_home(KEY_FILE), &err));
+    assert_true(str_equal(read_whole(in_home(KEY_FILE)), first));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -244,6 +254,7 @@ int main(void)
         IN_HOME(newer_formats_are_refused),
         IN_HOME(a_damaged_key_is_refused),
         IN_HOME(a_missing_or_wrong_key_is_not_replaced),
+        IN_HOME(the_first_key_stands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
