@@ -12,7 +12,7 @@ NEW_PARTS = ("embed.layout", "token_cls_head", "sensitivity_head")
 NEW_PART_BOOST = 5
 WEIGHT_DECAY = 0.05
 SENSITIVITY_WEIGHT = 0.05
-WORD_DROPOUT = 0.04  # Hiding a word makes the model read its context.
+WORD_DROPOUT = 0.05  # Hiding a word makes the model read its context.
 GRAPH_WARM_UP_STEPS = 3
 MASKED = -1e4
 

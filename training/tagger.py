@@ -20,6 +20,14 @@ NORM_EPS = 1e-12
 
 EMBEDDINGS_FILE = "embeddings.safetensors"
 TAGGER_FILE = "tagger.safetensors"
+METADATA = {
+    "format_version": "1",
+    "layers": str(LAYERS),
+    "heads": str(HEADS),
+    "norm_eps": str(NORM_EPS),
+    "window": str(WINDOW),
+    "overlap": str(OVERLAP),
+}
 
 
 class Int8Linear(nn.Linear):
@@ -109,10 +117,8 @@ def save(model: Tagger, models_dir: Path) -> None:
     tensors = {name: value.detach().float().cpu().contiguous() for name, value in model.state_dict().items()}
     for name, linear in model.int8_linears().items():
         tensors |= {f"{name}.{part}": value for part, value in int8.pack(linear.weight).items()}
-    settings = {"layers": LAYERS, "heads": HEADS, "norm_eps": NORM_EPS, "window": WINDOW, "overlap": OVERLAP}
-    metadata = {"format_version": "1"} | {key: str(value) for key, value in settings.items()}
     models_dir.mkdir(parents=True, exist_ok=True)
-    save_file(tensors, models_dir / TAGGER_FILE, metadata)
+    save_file(tensors, models_dir / TAGGER_FILE, METADATA)
 
 
 def load(models_dir: Path, tagger_file: Path | None = None, dropout: float = 0.0) -> Tagger:

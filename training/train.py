@@ -79,7 +79,7 @@ def parse_arguments(on_gpu: bool) -> argparse.Namespace:
     parser.add_argument("--models", type=Path, default=Path("models"), help="folder of the embeddings file")
     parser.add_argument("--public", type=Path, default=Path("../shared/training"), help="folder of public records")
     parser.add_argument("--rows", type=int, default=64 if on_gpu else 4, help="rows of 256 tokens in a batch")
-    parser.add_argument("--rate", type=float, default=4e-4 if on_gpu else 2.5e-4, help="the highest learning rate")
+    parser.add_argument("--rate", type=float, default=6e-4 if on_gpu else 2.5e-4, help="the highest learning rate")
     parser.add_argument("--dropout", type=float, default=0.1 if on_gpu else 0.0)
     parser.add_argument("--workers", type=int, default=(os.cpu_count() or 2) - 1 if on_gpu else 0)
     parser.add_argument("--no-graph", action="store_true", help="launch each step's GPU kernels one by one")

@@ -25,6 +25,7 @@ GENERATED = {
     "logs": ("log_line", "en", 200),
     "secrets in commands": ("secret_line", "en", 100),
     "clean code": ("world_code", "en", 300),
+    "clean tool output": ("world_output", "en", 200),
     "clean prose": ("prose", None, 1000),
 }
 

@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 from training import materials
-from training.gather import code, lexicon, prose
+from training.gather import code, lexicon, prose, sample, tools
 
 
 def unpack(packages: list[str], root: Path) -> Path:
@@ -34,8 +34,13 @@ def main() -> None:
         lists["prose"] = prose.sentences(roots["prose"], settings.get("catalogues", [language]), lists, first_names)
         lists["word"] = prose.common_words(lists["prose"], roots["words"], settings.get("dictionary"))
         print(language, {name: len(items) for name, items in lists.items()})
-    gathered["en"]["prose"] += prose.wordnet_sentences(roots["words"])
-    gathered[materials.WORLD]["code"] = code.snippets(roots["code"], first_names)
+    everyday = prose.wordnet_sentences(roots["words"])
+    gathered["en"]["prose"] += sample(everyday, prose.WORDNET_SENTENCES)
+    gathered["en"]["about_someone"] = sample(filter(prose.PRONOUN.search, everyday), prose.WORDNET_SENTENCES)
+    world = gathered[materials.WORLD]
+    world["prose"] = prose.sentences(roots["prose"], sources["world"]["catalogues"], world, first_names)
+    world["code"] = code.snippets(roots["code"], first_names)
+    world["output"] = tools.snippets(sources["tools"]["commands"], roots["code"], first_names)
     materials.write(gathered, args.out)
 
 

@@ -53,7 +53,7 @@ def _cut(source: str, chance: random.Random) -> Iterator[str]:
         yield "\n".join(lines[start : start + chance.randint(3, 22)])[:900].strip("\n")
 
 
-def _is_clean(snippet: str, first_names: set[str]) -> bool:
+def is_clean(snippet: str, first_names: set[str]) -> bool:
     named = any(not first or first in first_names for first in TWO_CAPITALISED.findall(snippet))
     return (
         len(snippet) > 40 and not named and not MAY_BE_PRIVATE.search(snippet) and not set(snippet) & {"\0", "\ufffd"}
@@ -67,5 +67,5 @@ def snippets(root: Path, first_names: set[str]) -> list[str]:
     for endings, quota in QUOTAS.items():
         sources = (source.decode(errors="replace") for source in _sources(root, files, endings, quota // 2))
         cuts = (snippet for source in sources for snippet in _cut(source, chance))
-        found += sample((snippet for snippet in cuts if _is_clean(snippet, first_names)), quota)
+        found += sample((snippet for snippet in cuts if is_clean(snippet, first_names)), quota)
     return found

@@ -16,6 +16,7 @@ WORDS_PER_LANGUAGE = 9000
 UNWANTED = re.compile(r"[@%{}<>\\|©\ufffd]|https?:|www\.|Copyright|\d{5}|^[-?]")
 ACCELERATOR = re.compile(r"\(_\w\)|_")
 CAPITALISED = re.compile(r"(?<=[\w,] )[^\W\da-z]\w+")
+PRONOUN = re.compile(r"\b(?:[Hh]e|[Ss]he|him|[Hh]is)\b")
 # This catalogue tells of kings and explorers, whose names would pass unlabelled.
 NAMES_PEOPLE = "freeciv-nations"
 
@@ -71,8 +72,9 @@ def wordnet_sentences(root: Path) -> list[str]:
         for line in path.read_text().splitlines()
     )
     parts = (part.strip(' "') for gloss in glosses for part in gloss.split(";"))
-    plain = (part for part in parts if len(part) > 30 and part[1:].islower() and '"' not in part)
-    return sample((f"{part[0].upper()}{part[1:]}." for part in plain if part[0].islower()), WORDNET_SENTENCES)
+    plain = (part for part in parts if len(part) > 20 and part[1:].islower() and '"' not in part)
+    opening = (part for part in plain if part[0].islower() or part.startswith(("He ", "She ", "I ", "We ", "The ")))
+    return [f"{part[0].upper()}{part[1:]}{'.' * part[-1].isalnum()}" for part in opening]
 
 
 def common_words(prose: list[str], root: Path, dictionary: str | None) -> list[str]:

@@ -26,7 +26,7 @@ def _split(read: grammar.Grammar, validation: bool) -> Rules:
 
 def _split_lists(lists: dict[str, list[str]], validation: bool) -> Rules:
     rules: Rules = dict(lists)
-    for name in {"prose", "code", "first", "last"} & set(lists):
+    for name in {"prose", "about_someone", "code", "output", "first", "last"} & set(lists):
         rules[name] = [item for item in lists[name] if is_held_out(item, 25) == validation] or lists[name]
     return rules
 
@@ -41,4 +41,5 @@ def load(materials: Materials, validation: bool) -> dict[str, Rules]:
         path.stem: _split_lists(materials[path.stem], validation) | _split(grammar.read(path), validation)
         for path in sorted((DATA_DIR / "languages").glob("*.txt"))
     }
-    return {language: own["en"] | common | rules for language, rules in own.items()}
+    fallback = {name: options for name, options in own["en"].items() if name != "pronouns"}
+    return {language: fallback | common | rules for language, rules in own.items()}

@@ -1,5 +1,6 @@
 """What `{name:...}` does to the template that it holds."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 
@@ -7,6 +8,8 @@ from training.text.scene import Piece, Scene, Template, flatten, rewritten
 
 # Takes the scene, the template, and the template as it was written.
 Operator = Callable[[Scene, Template, str], Piece]
+
+LONG_WORD = re.compile(r"(?<= )[^\W\d]{4,}(?=[ ,.])")
 
 
 def _changing(change: Callable[[str], str]) -> Operator:
@@ -62,6 +65,27 @@ def _oblique(scene: Scene, template: Template, _: str) -> Piece:
     return rewritten(scene.expand(template), lambda text: " ".join(map(decline, text.split(" "))))
 
 
+def with_name(scene: Scene, piece: Piece) -> Piece:
+    """Puts a person in the place of the first pronoun. A row of `pronouns` is a pattern, `>`, and the rule to use."""
+    for row in scene.rules.get("pronouns", ()):
+        pattern, _, rule = str(row).rpartition(">")
+        for at, (text, label) in enumerate(piece):
+            if label is None and (found := re.search(pattern, text, re.IGNORECASE)):
+                named = [(text[: found.start()], None), *scene.piece(rule), (text[found.end() :], None)]
+                return [*piece[:at], *named, *piece[at + 1 :]]
+    return piece
+
+
+def with_value(scene: Scene, piece: Piece) -> Piece:
+    """Puts a value in the place of a random word, so that its form counts where no frame gives it away."""
+    gaps = [(at, gap) for at, (text, label) in enumerate(piece) if label is None for gap in LONG_WORD.finditer(text)]
+    if not gaps:
+        return piece
+    at, gap = scene.pick(gaps)
+    planted = [(gap.string[: gap.start()], None), *scene.piece("planted"), (gap.string[gap.end() :], None)]
+    return [*piece[:at], *planted, *piece[at + 1 :]]
+
+
 OPERATORS: dict[str, Operator] = {
     "upper": _changing(str.upper),
     "lower": _changing(str.lower),
@@ -75,6 +99,8 @@ OPERATORS: dict[str, Operator] = {
     "inline": lambda scene, template, _: rewritten(scene.expand(template), _joiner(scene.text("line_joint"))),
     "cap": lambda scene, template, _: capitalised(scene.expand(template)),
     "whole": lambda scene, template, _: [(flatten(scene.expand(template)), None)],
+    "named": lambda scene, template, _: with_name(scene, scene.expand(template)),
+    "planted": lambda scene, template, _: with_value(scene, scene.expand(template)),
     "same": _same,
     "oblique": _oblique,
     "abroad": _speaking("latin_language"),

@@ -22,17 +22,18 @@ SOURCE_LABELS = {source: label for kind, label in KINDS.items() for source in SE
 
 HELD_OUT_ONE_IN = 25
 ENGLISH_BOOST = 2.0
-SWAP_PERSON = 0.45
-SWAP_OTHER = 0.3
+SWAP_PERSON = 0.55
+SWAP_OTHER = 0.4
 RECASE = 0.8
 STAND_IN_RULES = {
     Label.PLACE: "stand_in_place",
     Label.ORGANISATION: "stand_in_organisation",
+    Label.WORK: "stand_in_work",
     Label.ADDRESS: "address",
     Label.PHONE: "phone",
     Label.OTHER: "handle",
 }
-REAL_STAND_INS = (Label.PERSON, Label.PLACE, Label.ORGANISATION)
+REAL_STAND_INS = (Label.PERSON, Label.PLACE, Label.ORGANISATION, Label.WORK)
 
 # The sets label neither dates of a life nor street addresses, so what may be one must not be taught as harmless.
 FULL_DATE = re.compile(
@@ -157,6 +158,6 @@ class PublicText:
         if not swap:
             return [(text, label)]
         others = self._entities.get((record.language, label, several_words))
-        if others and label in REAL_STAND_INS and scene.happens(0.5):
+        if others and label in REAL_STAND_INS and scene.happens(0.4):
             return [(scene.pick(others), label)]
         return scene.piece(rule)

@@ -1,14 +1,19 @@
 """An endless, seeded stream of labelled texts, each joining one or more pieces."""
 
 import random
+import re
 
+from training.text.operators import with_name, with_value
 from training.text.public import PublicText, grammar_of
 from training.text.scene import Piece, Rules, Scene, rewritten
 
-PUBLIC_SHARE = 0.46
-MACHINE_SHARE = 0.13
+PUBLIC_SHARE = 0.48
+MACHINE_SHARE = 0.12
 STRAY_PIECE = 0.12  # A piece of another kind than its text.
+NAME_FOR_PRONOUN = 0.3
+PLANTED_VALUE = 0.06
 PIECE_COUNTS = (1,) * 12 + (2, 2, 2, 3, 3, 4, 5, 6, 8, 11, 14)
+LATIN_LETTER = re.compile("[A-Za-z]")
 JOINTS = (" ", " ", " ", "\n", "\n", "\n\n")
 
 
@@ -39,7 +44,10 @@ class Stream:
         if self._scene.happens(STRAY_PIECE):
             return self.generated("sentence", grammar_of(language))
         self._scene.begin(grammar_of(language))
-        return self._public.draw(self._scene, language)
+        piece = self._public.draw(self._scene, language)
+        if self._scene.happens(NAME_FOR_PRONOUN):
+            piece = with_name(self._scene, piece)
+        return with_value(self._scene, piece) if self._scene.happens(PLANTED_VALUE) else piece
 
     def _mostly_machine(self) -> Piece:
         if self._scene.happens(STRAY_PIECE):
@@ -65,7 +73,7 @@ class Stream:
         scene = self._scene
         if "digits" in scene.rules and scene.happens(0.25):
             digits = str.maketrans("0123456789", scene.text("digits"))
-            return rewritten(piece, lambda text: text if "@" in text else text.translate(digits))
+            return rewritten(piece, lambda text: text if LATIN_LETTER.search(text) else text.translate(digits))
         draw = scene.chance.random()
         return rewritten(piece, str.lower) if draw < 0.05 else rewritten(piece, str.upper) if draw < 0.065 else piece
 
