@@ -56,7 +56,7 @@ def test_sample_has_no_value_left(scrim):
 
 
 def test_redact_stores_nothing(scrim):
-    scrim.ok(*MASK, "--style", "redact", stdin=EMAIL)
+    assert scrim.ok(*MASK, "--style", "redact", stdin=EMAIL) == b"[EMAIL_MASKED]"
     assert not scrim.home.exists()
 
 
