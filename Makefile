@@ -3,6 +3,7 @@
 #   make run    installs what is missing, builds, and shows a sample scanned, masked and restored
 #   make test   installs what is missing, and runs the unit tests, plain and sanitized, then the end-to-end tests
 #   make lint   installs what is missing, and checks format, C and Python
+#   make cuda   build/cuda/scrim, which has --device cuda; needs the CUDA toolkit (docs/gpu.md)
 
 BUILD ?= build
 VENV ?= .venv
@@ -13,7 +14,7 @@ MAKEFLAGS += --no-print-directory
 # $(call compile,FOLDER,FLAGS)
 compile = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all run test lint clean
+.PHONY: all run test lint cuda test-cuda clean
 .NOTPARALLEL:
 
 all:
@@ -39,6 +40,18 @@ lint:
 	@scripts/venv.sh $(VENV)
 	cmake -S . -B $(BUILD) --log-level=WARNING -DSCRIM_TESTS=ON $(CMAKE_FLAGS)
 	@scripts/lint.sh $(BUILD) $(VENV) $(JOBS)
+
+cuda:
+	@scripts/packages.sh check build
+	@$(call compile,$(BUILD)/cuda,-DSCRIM_CUDA=ON -DCMAKE_TARGET_MESSAGES=OFF)
+
+# Without a GPU, the test checks only that its absence is a clear error.
+test-cuda:
+	@scripts/packages.sh install build test lint
+	$(call compile,$(BUILD)/cuda,-DSCRIM_CUDA=ON -DSCRIM_TESTS=ON) --target scrim scrim_shared test_cuda bench_cuda
+	cd $(BUILD)/cuda && ctest --output-on-failure -R '^cuda'
+	printf '%s\n' src/model/cuda/*.c tests/cuda/*.c bench/cuda/*.c src/model/model.c | \
+	    xargs -n 1 -P $(JOBS) clang-tidy -p $(BUILD)/cuda --quiet --extra-arg=-fno-caret-diagnostics
 
 clean:
 	rm -rf $(BUILD)
