@@ -36,32 +36,56 @@ static void quantise(uint8_t *out, float *scales, const float *x, size_t depth, 
     }
 }
 
-static void row_times_panel(float *out, const uint8_t *a, const float *a_scales, const i8_matrix *w, size_t panel)
+enum { TILE_ROWS = 32 };
+
+/* Adds one run of inputs to the sums of a tile. Plain dot products of 16-bit values are what compilers vectorise. */
+static void add_run(int32_t sums[TILE_ROWS][PANEL], const uint8_t *a, size_t a_stride, size_t n_rows,
+                    const int8_t *packed)
 {
-    size_t n_blocks = div_up(w->depth, w->block);
-    const int8_t *values = w->values + panel * PANEL * w->depth;
-    for (size_t block = 0; block < n_blocks; block++) {
-        int32_t sums[PANEL * 4] = {0};
-        for (size_t k = block * w->block; k < min_size((block + 1) * w->block, w->depth); k += 4) {
-            for (size_t i = 0; i < COUNT(sums); i++) {
-                sums[i] += a[k + i % 4] * values[k * PANEL + i];
+    int16_t weights[PANEL][ROTATION];
+    for (size_t c = 0; c < PANEL; c++) {
+        for (size_t k = 0; k < ROTATION; k++) {
+            weights[c][k] = (int16_t)packed[(k / 4 * PANEL + c) * 4 + k % 4];
+        }
+    }
+    for (size_t row = 0; row < n_rows; row++) {
+        int16_t inputs[ROTATION];
+        for (size_t k = 0; k < ROTATION; k++) {
+            inputs[k] = a[row * a_stride + k];
+        }
+        for (size_t c = 0; c < PANEL; c++) {
+            for (size_t k = 0; k < ROTATION; k++) {
+                sums[row][c] += inputs[k] * weights[c][k];
             }
         }
+    }
+}
+
+static void tile_i8(float *out, size_t out_stride, i8_rows a, size_t first_row, const i8_matrix *w, size_t panel)
+{
+    size_t n_blocks = div_up(w->depth, w->block);
+    size_t n_rows = min_size(TILE_ROWS, a.n_rows - first_row);
+    for (size_t block = 0; block < n_blocks; block++) {
+        int32_t sums[TILE_ROWS][PANEL] = {0};
+        for (size_t k = block * w->block; k < min_size((block + 1) * w->block, w->depth); k += ROTATION) {
+            add_run(sums, a.values + first_row * a.stride + k, a.stride, n_rows,
+                    w->values + (panel * w->depth + k) * PANEL);
+        }
         size_t at = (panel * n_blocks + block) * PANEL;
-        for (size_t c = 0; c < PANEL; c++) {
-            int32_t sum = w->offsets[at + c] + sums[4 * c] + sums[4 * c + 1] + sums[4 * c + 2] + sums[4 * c + 3];
-            out[c] += (float)sum * w->scales[at + c] * a_scales[block];
+        for (size_t row = first_row; row < first_row + n_rows; row++) {
+            for (size_t c = 0; c < PANEL; c++) {
+                float sum = (float)(sums[row - first_row][c] + w->offsets[at + c]);
+                out[row * out_stride + c] += sum * w->scales[at + c] * a.scales[row * n_blocks + block];
+            }
         }
     }
 }
 
 static void matmul_i8(float *out, size_t out_stride, i8_rows a, const i8_matrix *w, size_t first, size_t n_columns)
 {
-    size_t n_blocks = div_up(w->depth, w->block);
     for (size_t column = 0; column < n_columns; column += PANEL) {
-        for (size_t row = 0; row < a.n_rows; row++) {
-            row_times_panel(out + row * out_stride + column, a.values + row * a.stride, a.scales + row * n_blocks, w,
-                            (first + column) / PANEL);
+        for (size_t row = 0; row < a.n_rows; row += TILE_ROWS) {
+            tile_i8(out + column, out_stride, a, row, w, (first + column) / PANEL);
         }
     }
 }

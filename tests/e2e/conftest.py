@@ -63,3 +63,11 @@ def shared() -> Path:
     if not (folder / "corpora").is_dir():
         pytest.skip("../shared, with the corpora and model files, is not beside the repository")
     return folder
+
+
+@pytest.fixture(params=["portable", "avx2", "avx512vnni"])
+def kernels(request, scrim) -> str:
+    """Each kernel set that this CPU runs."""
+    if b"runs no kernel set" in scrim("scan", "--kernels", request.param).stderr:
+        pytest.skip(f"this CPU lacks {request.param}; the unit tests run it through SIMDe")
+    return request.param
