@@ -25,7 +25,14 @@ def write_models(work: Path) -> tuple[Path, Path]:
 
 
 def run_scrim(args: argparse.Namespace, checkpoint: Path, tokens: int) -> Any:
-    command = [args.scrim, "bench", "--json", f"--model={checkpoint}", f"--tokens={tokens}", f"--threads={args.threads}"]
+    command = [
+        args.scrim,
+        "bench",
+        "--json",
+        f"--model={checkpoint}",
+        f"--tokens={tokens}",
+        f"--threads={args.threads}",
+    ]
     environment = os.environ | {"SCRIM_HOME": str(args.work / "home")}
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, env=environment).stdout)
 

@@ -113,7 +113,10 @@ typedef struct {
     void *progress_context;
 } scrim_options;
 
-#define SCRIM_OPTIONS_INIT {.struct_size = sizeof(scrim_options)}
+#define SCRIM_OPTIONS_INIT                                                                                             \
+    {                                                                                                                  \
+        .struct_size = sizeof(scrim_options)                                                                           \
+    }
 
 /* A loaded model and the rules. */
 typedef struct scrim_detector scrim_detector;
@@ -162,7 +165,8 @@ typedef struct {
     size_t threads;
 } scrim_speed;
 
-/* Times the model on one window of `n_tokens`: the median of several passes, after one to warm up. */
+/* Times the model on up to 4,096 tokens: the median of several passes, after one to warm up. They are one window, or
+ * overlapping ones if the model's longest is shorter. */
 SCRIM_API scrim_status scrim_bench(scrim_detector *detector, scrim_speed *out, size_t n_tokens, scrim_error *err);
 
 /* ---- Masking and restoring ---- */
@@ -170,11 +174,12 @@ SCRIM_API scrim_status scrim_bench(scrim_detector *detector, scrim_speed *out, s
 /* Sealed values and their placeholders. Several processes may share one. */
 typedef struct scrim_vault scrim_vault;
 
-/* Opens the user's vault of that name (NULL for "default"), and creates it if need be. */
+/* Opens the user's vault of that name (NULL for "default"), and creates it if need be. A name is up to 64 letters,
+ * digits and marks of "._-", and starts with a letter or digit. */
 SCRIM_API scrim_status scrim_vault_open(scrim_vault **out, const char *name, scrim_error *err);
 SCRIM_API void scrim_vault_close(scrim_vault *vault);
 
-/* Erases every value. Their numbers are never used again. */
+/* Erases every value. Their numbers are never used again. `n_forgotten` may be NULL. */
 SCRIM_API scrim_status scrim_vault_forget(scrim_vault *vault, size_t *n_forgotten, scrim_error *err);
 
 typedef enum {
@@ -193,11 +198,14 @@ typedef enum {
 } scrim_format;
 
 /* Writes `text` with the findings of `result`, which must come from it, as placeholders. A value is in the vault
- * before its placeholder is written. `vault` may be NULL for SCRIM_STYLE_REDACT. */
+ * before its placeholder is written. `vault` may be NULL for SCRIM_STYLE_REDACT.
+ * Here and in scrim_restore, a fault of the vault writes nothing. A failing writer, or a file that changes meanwhile,
+ * can leave the output cut short. */
 SCRIM_API scrim_status scrim_mask(scrim_vault *vault, scrim_writer out, scrim_text *text, const scrim_result *result,
                                   scrim_style style, scrim_format format, scrim_error *err);
 
-/* Hears of each placeholder that the vault does not hold, by its plain spelling. `report` may be NULL. */
+/* Hears once of each placeholder that the vault does not hold, by its plain spelling, before any output. `report` may
+ * be NULL. */
 typedef struct {
     void (*report)(void *context, const char *placeholder);
     void *context;

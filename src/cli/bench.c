@@ -61,7 +61,7 @@ static scrim_status run_bench(cli *c, scrim_error *err)
                           n_tokens, speed.tokens_per_second, speed.kernels, speed.threads, peak_bytes());
     }
     return buf_printf(&c->out, err,
-                      "speed        %.1f tokens/s, on a window of %zu\n"
+                      "speed        %.1f tokens/s, on %zu tokens\n"
                       "kernels      %s\n"
                       "threads      %zu\n"
                       "peak memory  %.1f MB\n",
@@ -69,7 +69,7 @@ static scrim_status run_bench(cli *c, scrim_error *err)
 }
 
 static const cli_option bench_options[] = {
-    {"tokens", OPTION_COUNT, SETS(tokens), "N", .help = "the window's length (default: 256)"},
+    {"tokens", OPTION_COUNT, SETS(tokens), "N", .help = "how many tokens, up to 4096 (default: 256)"},
     {"json", OPTION_SWITCH, SETS(json), .help = "write the figures as JSON"},
     {0},
 };
@@ -77,7 +77,8 @@ static const cli_option bench_options[] = {
 const cli_command bench_command = {
     .name = "bench",
     .summary = "Measure the model's speed and memory on this machine",
-    .details = "It times several passes over one window, and prints the median.",
+    .details = "It times several passes over one window, and prints the median. More tokens than the\nbuilt-in model's "
+               "window holds are read in overlapping windows, as a scan reads them.",
     .example = "scrim bench --model pii-tracer --tokens 512",
     .options = {bench_options, detector_options},
     .run = run_bench,

@@ -1,4 +1,4 @@
-/* The encoder's speed on one window of made-up tokens. */
+/* The model's speed on made-up tokens. */
 #include "base/arena.h"
 #include "detect/detector.h"
 
@@ -22,17 +22,17 @@ static int ascending(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static scrim_status median_seconds(double *out, encoder *e, float (*logits)[SCRIM_LABELS], const batch *in, progress p,
+static scrim_status median_seconds(double *out, const model *m, float *logits, const batch *in, progress p,
                                    scrim_error *err)
 {
     float sensitivity;
-    TRY(e->run(e, logits, &sensitivity, in, err));
+    TRY(windows_read(m, logits, &sensitivity, in, (progress){0}, err));
     double seconds[MAX_PASSES];
     size_t n = 0;
     for (double began = now(); n < MIN_PASSES || (n < MAX_PASSES && now() - began < ENOUGH_SECONDS); n++) {
         progress_report(p, (double)min_size(n + 1, MIN_PASSES + 1) / (MIN_PASSES + 1));
         double start = now();
-        TRY(e->run(e, logits, &sensitivity, in, err));
+        TRY(windows_read(m, logits, &sensitivity, in, (progress){0}, err));
         seconds[n] = now() - start;
     }
     qsort(seconds, n, sizeof *seconds, ascending);
@@ -42,26 +42,26 @@ static scrim_status median_seconds(double *out, encoder *e, float (*logits)[SCRI
 
 scrim_status scrim_bench(scrim_detector *detector, scrim_speed *out, size_t n_tokens, scrim_error *err)
 {
-    const model *m = &detector->model;
-    if (m->encoder == NULL) {
+    model m = detector->model;
+    if (m.encoder == NULL) {
         return error_set(err, SCRIM_ERR_ARGUMENT, "the benchmark times a model; leave out --rules-only");
     }
-    if (n_tokens == 0 || n_tokens > m->max_window_tokens) {
-        return error_set(err, SCRIM_ERR_ARGUMENT, "--tokens takes 1 to %zu, the longest window of this model",
-                         m->max_window_tokens);
+    if (n_tokens == 0 || n_tokens > ENCODER_MAX_WINDOW_TOKENS) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "--tokens takes 1 to %d", ENCODER_MAX_WINDOW_TOKENS);
     }
+    m.window_tokens = m.max_window_tokens;
     CLEANUP(arena_free) arena memory = {0};
     token *tokens = arena_array(&memory, n_tokens, sizeof *tokens);
-    float(*logits)[SCRIM_LABELS] = arena_array(&memory, n_tokens, sizeof *logits);
+    float *logits = arena_array(&memory, n_tokens, SCRIM_LABELS * sizeof *logits);
     if (tokens == NULL || logits == NULL) {
         return error_no_memory(err);
     }
     for (size_t i = 0; i < n_tokens; i++) {
-        tokens[i].id = (uint32_t)((i + 1) * 2654435761U % m->vocabulary);
+        tokens[i].id = (uint32_t)((i + 1) * 2654435761U % m.vocabulary);
     }
     double seconds;
     batch in = {tokens, (const size_t[]){0, n_tokens}, 1};
-    TRY(median_seconds(&seconds, m->encoder, logits, &in, detector->progress, err));
-    *out = (scrim_speed){(double)n_tokens / seconds, m->encoder->kernels, pool_threads(detector->threads)};
+    TRY(median_seconds(&seconds, &m, logits, &in, detector->progress, err));
+    *out = (scrim_speed){(double)n_tokens / seconds, m.encoder->kernels, pool_threads(detector->threads)};
     return SCRIM_OK;
 }

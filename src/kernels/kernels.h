@@ -82,10 +82,8 @@ typedef struct {
 } kernel_set;
 
 extern const kernel_set kernels_portable;
-#ifdef __x86_64__
-extern const kernel_set kernels_avx2;
+extern const kernel_set kernels_avx2; /* these two exist only on x86-64 */
 extern const kernel_set kernels_avx512vnni;
-#endif
 
 bool cpu_has(unsigned needs);
 

@@ -12,7 +12,7 @@ def test_json_tells_what_was_measured(scrim):
 
 
 def test_plain_output_has_speed_kernels_and_memory(scrim):
-    pattern = rb"speed +[\d.]+ tokens/s, on a window of 256\nkernels +\w+\nthreads +\d+\npeak memory +[\d.]+ MB\n"
+    pattern = rb"speed +[\d.]+ tokens/s, on 256 tokens\nkernels +\w+\nthreads +\d+\npeak memory +[\d.]+ MB\n"
     assert re.fullmatch(pattern, scrim.ok("bench"))
 
 
@@ -23,3 +23,7 @@ def test_peak_is_not_the_parents(scrim):
 
 def test_window_too_long_for_the_model_is_refused(scrim):
     assert "tokens" in scrim.refuses("bench", "--tokens", 1_000_000_000)
+
+
+def test_more_tokens_than_the_window_holds_are_read_in_several(scrim):
+    assert json.loads(scrim.ok("bench", "--tokens", 512, "--json"))["tokens"] == 512

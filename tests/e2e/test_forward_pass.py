@@ -82,7 +82,9 @@ def test_the_longest_window_is_read_as_one(scrim, checkpoint, network):
 def test_each_token_comes_from_the_window_with_most_context(scrim, checkpoint, network):
     ours = scan_logits(scrim, TEXT, "--model", checkpoint, "--precision", "f32", "--window", 64, "--overlap", 16)
     ids = ours["token_ids"]
-    windows = {start: reference_logits(network, HEADS, ids[start : start + 64]) for start in range(0, len(ids) - 16, 48)}
+    windows = {
+        start: reference_logits(network, HEADS, ids[start : start + 64]) for start in range(0, len(ids) - 16, 48)
+    }
     for i, row in enumerate(ours["logits"]):
         start = max(windows, key=lambda start: min(i - start, start + 63 - i))
         np.testing.assert_allclose(row, windows[start][0][i - start], atol=2e-4)

@@ -1,0 +1,3 @@
+foreach(name findings repeats scan spans viterbi windows)
+  scrim_unit_test(${name} USES detect)
+endforeach()

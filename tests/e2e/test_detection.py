@@ -1,0 +1,99 @@
+"""Offsets and windows with the built-in model, and its accuracy on public text."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from networks import scan_logits
+
+NAME = "Odile Varnek"
+FILLER = "The build ran and all the tests passed. "
+
+
+def findings_of(scrim, texts, *flags):
+    lines = "".join(json.dumps({"id": i, "text": text}) + "\n" for i, text in enumerate(texts))
+    done = scrim("scan", "--jsonl", "-", *flags, stdin=lines.encode())
+    assert done.stderr == b""
+    return [json.loads(line)["findings"] for line in done.stdout.splitlines()]
+
+
+def ranges(findings):
+    return [(f["start"], f["end"], f["char_start"], f["char_end"]) for f in findings]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "masked"),
+    [
+        ("🎉🎉 ping Odile Varnek now", (14, 26, 8, 20), "🎉🎉 ping [PERSON_1] now"),
+        ("担当は森川灯子です", (9, 21, 3, 7), "担当は[PERSON_1]です"),
+        ("odile@\u200bvarnek.example", (0, 23, 0, 21), "[EMAIL_1]"),
+        ("Rene\u0301e Daubrac", (0, 15, 0, 14), "[PERSON_1]"),
+        ("Ask Odile Varnek.", (4, 16, 4, 16), "Ask [PERSON_1]."),
+        ("\ufeffOdile Varnek\r\n", (3, 15, 1, 13), "\ufeff[PERSON_1]\r\n"),
+        ("I am Tomas R. Quillfeld jr", (5, 26, 5, 26), "I am [PERSON_1]"),
+        ("pay NL85TEST0612345678 today", (4, 22, 4, 22), "pay [ACCOUNT_1] today"),
+    ],
+)
+def test_offsets_count_bytes_and_code_points(scrim, text, expected, masked):
+    assert ranges(json.loads(scrim("scan", "--json", stdin=text.encode()).stdout)["findings"]) == [expected]
+    # As JSON, the emoji arrive as surrogate escapes.
+    assert ranges(findings_of(scrim, [text])[0]) == [expected]
+    assert scrim.ok("mask", stdin=text.encode()).decode() == masked
+    assert scrim.ok("restore", stdin=masked.encode()).decode() == text
+
+
+def test_a_name_after_6000_tokens_is_masked(scrim):
+    filler = FILLER * 700
+    assert len(scan_logits(scrim, filler)["token_ids"]) > 6000
+    masked = scrim.ok("mask", stdin=f"{filler}Please ask {NAME}.".encode()).decode()
+    assert masked == f"{filler}Please ask [PERSON_1]."
+
+
+def filler_of(scrim, n_tokens):
+    """Whole sentences, and then single words, that come to each of those numbers of tokens."""
+    per_sentence = len(scan_logits(scrim, FILLER)["token_ids"])
+    assert len(scan_logits(scrim, "and " * 5)["token_ids"]) == 5
+    return [FILLER * (n // per_sentence) + "and " * (n % per_sentence) for n in n_tokens]
+
+
+# Windows of 256 tokens start every 192, and hand over in the middle of their overlap.
+@pytest.mark.parametrize("edge", [192, 224, 256, 384, 416, 448, 4096])
+def test_a_name_slid_across_an_edge_is_found_whole_and_once(scrim, edge):
+    fillers = filler_of(scrim, range(edge - 8, edge + 1))
+    texts = [f"{filler}please ask {NAME} about it. {FILLER * 30}" for filler in fillers]
+    for text, findings in zip(texts, findings_of(scrim, texts), strict=True):
+        start = text.index(NAME)
+        assert ranges(findings) == [(start, start + len(NAME)) * 2]
+        assert findings[0]["source"] == "model"
+
+
+def test_a_windows_text_repeated_gives_one_span_for_each_occurrence(scrim):
+    part = f"{FILLER * 20}Please ask {NAME} about it. "
+    starts = [i * len(part) + part.index(NAME) for i in range(9)]
+    findings = findings_of(scrim, [part * 9])[0]
+    assert ranges(findings) == [(start, start + len(NAME)) * 2 for start in starts]
+    assert {finding["source"] for finding in findings} == {"model"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--window", 257], "16 to 256"),
+        (["--window", 64, "--overlap", 64], "less than the window"),
+        (["--precision", "int4"], "int8 or f32"),
+        (["--kernels", "mmx"], "portable"),
+        (["--rules-only", "--model", "builtin"], "--rules-only"),
+        (["--device", "cuda"], "--model"),
+    ],
+)
+def test_a_setting_that_cannot_be_met_is_refused(scrim, flags, words):
+    assert words in scrim.refuses("scan", *flags, stdin=NAME.encode())
+
+
+@pytest.mark.parametrize(("name", "least_f1"), [("presidio_synth_v2", 0.92), ("names_uner", 0.88)])
+def test_character_f1(scrim, shared, name, least_f1):
+    corpus = shared / "corpora" / f"{name}.jsonl"
+    findings = scrim("scan", "--jsonl", corpus).stdout
+    scored = subprocess.run([sys.executable, shared / "score.py", corpus], input=findings, stdout=subprocess.PIPE)
+    assert json.loads(scored.stdout)["f1"] >= least_f1
