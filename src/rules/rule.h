@@ -43,7 +43,8 @@ typedef struct {
 
 /* The edges of a number that is not part of a decimal, a version or a longer dashed code. */
 #define NUMBER_START WORD_START "(?<!\\d[.-])"
-#define NUMBER_END WORD_END "(?![.-]\\d)"
+/* A last ".0" is how spreadsheets and data frames write a whole number. */
+#define NUMBER_END WORD_END "(?:(?![.-]\\d)|(?=\\.0(?![.-]?\\d)))"
 
 extern const rule_table private_key_rules;
 extern const rule_table api_key_rules;
