@@ -16,7 +16,7 @@ check() {
 }
 
 check_format() {
-    find include src tests bench \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \) \
+    find include src tests bench examples \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \) \
         -exec clang-format --dry-run --Werror {} +
 }
 
