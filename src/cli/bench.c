@@ -77,8 +77,8 @@ static const cli_option bench_options[] = {
 const cli_command bench_command = {
     .name = "bench",
     .summary = "Measure the model's speed and memory on this machine",
-    .details = "It times several passes over one window, and prints the median. More tokens than the\nbuilt-in model's "
-               "window holds are read in overlapping windows, as a scan reads them.",
+    .details = "It times several passes over one window, and prints the median. More tokens than\n"
+               "the built-in model's window holds are read in overlapping windows, as in a scan.",
     .example = "scrim bench --model pii-tracer --tokens 512",
     .options = {bench_options, detector_options},
     .run = run_bench,
