@@ -7,21 +7,26 @@ set -eu
 # group, Debian's package, Homebrew's (- for Apple's command line tools), and a command that works once it is there
 # shellcheck disable=SC2016 # the commands are expanded when they run
 packages='
-make   make            -            command -v make
-build  gcc             -            command -v ${CC:-cc}
-build  libc6-dev       -            has_header stdio.h
-build  cmake           cmake        command -v cmake
-build  pkg-config      pkgconf      command -v pkg-config
-build  libsodium-dev   libsodium    pkg-config --exists libsodium
-build  libpcre2-dev    pcre2        pkg-config --exists libpcre2-8
-build  libutf8proc-dev utf8proc     pkg-config --exists libutf8proc
-build  libjansson-dev  jansson      pkg-config --exists jansson
-build  libsqlite3-dev  sqlite       pkg-config --exists sqlite3
-test   libcmocka-dev   cmocka       pkg-config --exists cmocka
-test   libsimde-dev    simde        has_simde
-python python3-venv    python       python3 -c "import ensurepip, venv"
-lint   clang-format    clang-format command -v clang-format
-lint   clang-tidy      llvm         command -v clang-tidy
+make   make                 -             command -v make
+build  gcc                  -             command -v ${CC:-cc}
+build  libc6-dev            -             has_header stdio.h
+build  cmake                cmake         command -v cmake
+build  pkg-config           pkgconf       command -v pkg-config
+build  libsodium-dev        libsodium     pkg-config --exists libsodium
+build  libpcre2-dev         pcre2         pkg-config --exists libpcre2-8
+build  libutf8proc-dev      utf8proc      pkg-config --exists libutf8proc
+build  libjansson-dev       jansson       pkg-config --exists jansson
+build  libsqlite3-dev       sqlite        pkg-config --exists sqlite3
+build  libinih-dev          inih          pkg-config --exists inih
+build  libmicrohttpd-dev    libmicrohttpd pkg-config --exists libmicrohttpd
+build  libcurl4-openssl-dev curl          pkg-config --exists libcurl
+build  zlib1g-dev           zlib          pkg-config --exists zlib
+build  libzstd-dev          zstd          pkg-config --exists libzstd
+test   libcmocka-dev        cmocka        pkg-config --exists cmocka
+test   libsimde-dev         simde         has_simde
+python python3-venv         python        python3 -c "import ensurepip, venv"
+lint   clang-format         clang-format  command -v clang-format
+lint   clang-tidy           llvm          command -v clang-tidy
 '
 
 has_header() {

@@ -1,0 +1,32 @@
+/* The configuration file. docs/configuration.md lists its keys. */
+#ifndef SCRIM_GATE_CONFIG_H
+#define SCRIM_GATE_CONFIG_H
+
+#include "base/arena.h"
+#include "gate/policy.h"
+
+typedef enum { PROVIDER_OPENAI, PROVIDER_ANTHROPIC, PROVIDER_GOOGLE, N_PROVIDERS } provider;
+
+/* Strings are the config's own or static, and a caller may put borrowed ones in their place. */
+typedef struct {
+    policy policy;
+    scrim_style style;                  /* keyed or uuid */
+    bool note;                          /* tell the model to copy placeholders exactly */
+    bool unattended;                    /* mask at once what would be rejected */
+    gate_action unread;                 /* for images and the like: pass, ask or reject */
+    const char *no_credential_tools;    /* for config_withholds_credentials */
+    const char *upstreams[N_PROVIDERS]; /* roots, without /v1; NULL for the provider's own */
+    const char *local_url;              /* NULL if there is no local model */
+    const char *local_model;
+    arena memory;
+} config;
+
+/* Fills `out` with the defaults, then with the file at `path`. NULL names the user's config.ini, which need not
+ * exist. Free it also after a failure. */
+MUST_USE scrim_status config_load(config *out, const char *path, scrim_error *err);
+void config_free(config *c);
+
+/* Whether a tool of that name fetches or searches the web, so that no credential is restored in its calls. */
+bool config_withholds_credentials(const config *c, str tool);
+
+#endif
