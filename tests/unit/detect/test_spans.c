@@ -6,9 +6,10 @@
 
 enum { MAX_TOKENS = 8 };
 
-/* `cut` has a bar between tokens, and `roles` a letter for each. A token in a span is there with `probability`. */
-static buf assert_spans(const char *cut, const char *roles, scrim_category category, float probability,
-                        const char *expected)
+/* `cut` has a bar between tokens, and `roles` a letter for each. A token in a span is there with `probability`.
+ * Gives the first finding, if there is one. */
+static scrim_finding assert_spans(const char *cut, const char *roles, scrim_category category, float probability,
+                                  const char *expected)
 {
     CLEANUP(buf_free) buf text = {0};
     token tokens[MAX_TOKENS];
@@ -25,29 +26,27 @@ static buf assert_spans(const char *cut, const char *roles, scrim_category categ
             logits[i][1 + 4 * category + strcspn("BIES", (char[]){roles[i], 0})] = logf(probability);
         }
     }
-    buf findings = {0};
+    CLEANUP(buf_free) buf findings = {0};
     tagged_text in = {buf_view(&text), tokens, (const float *)logits, strlen(roles)};
     /* The biases bring out spans that O would otherwise beat. */
     assert_ok(spans_find(&findings, in, (viterbi_biases){5, 0}, &err));
     assert_marked(in.text, &findings, expected);
-    return findings;
+    return findings.len > 0 ? *BUF_ITEMS(&findings, scrim_finding) : (scrim_finding){0};
 }
 
 static void assert_sure_spans(const char *cut, const char *roles, const char *expected)
 {
-    buf findings = assert_spans(cut, roles, SCRIM_PERSON, 0.9F, expected);
-    buf_free(&findings);
+    assert_spans(cut, roles, SCRIM_PERSON, 0.9F, expected);
 }
 
 static void a_span_has_its_category_and_the_mean_probability(void **state)
 {
     (void)state;
-    CLEANUP(buf_free) buf found = assert_spans("at| 14| Alder| Row", "OBIE", SCRIM_ADDRESS, 0.7F, "at {14 Alder Row}");
-    const scrim_finding *f = BUF_ITEMS(&found, scrim_finding);
-    assert_int_equal(f->category, SCRIM_ADDRESS);
-    assert_string_equal(f->kind, "private_address");
-    assert_int_equal(f->source, SCRIM_FROM_MODEL);
-    assert_true(fabsf(f->score - 0.7F) < 1e-6F);
+    scrim_finding f = assert_spans("at| 14| Alder| Row", "OBIE", SCRIM_ADDRESS, 0.7F, "at {14 Alder Row}");
+    assert_int_equal(f.category, SCRIM_ADDRESS);
+    assert_string_equal(f.kind, "private_address");
+    assert_int_equal(f.source, SCRIM_FROM_MODEL);
+    assert_true(fabsf(f.score - 0.7F) < 1e-6F);
 }
 
 static void doubt_about_the_category_does_not_lower_the_score(void **state)
@@ -63,8 +62,8 @@ static void doubt_about_the_category_does_not_lower_the_score(void **state)
 static void only_scores_above_the_least_are_findings(void **state)
 {
     (void)state;
-    CLEANUP(buf_free) buf kept = assert_spans("a| Odile| Varnek", "OBE", SCRIM_PERSON, 0.41F, "a {Odile Varnek}");
-    CLEANUP(buf_free) buf dropped = assert_spans("a| Odile| Varnek", "OBE", SCRIM_PERSON, 0.39F, "a Odile Varnek");
+    assert_spans("a| Odile| Varnek", "OBE", SCRIM_PERSON, 0.41F, "a {Odile Varnek}");
+    assert_spans("a| Odile| Varnek", "OBE", SCRIM_PERSON, 0.39F, "a Odile Varnek");
 }
 
 static void neighbours_stay_apart(void **state)
@@ -100,9 +99,9 @@ static void it_does_not_grow_where_words_have_no_spaces_or_over_an_escape(void *
 static void the_word_for_a_number_is_not_one(void **state)
 {
     (void)state;
-    CLEANUP(buf_free) buf word = assert_spans("my| S|SN", "OBE", SCRIM_ACCOUNT, 0.43F, "my SSN");
-    CLEANUP(buf_free) buf number = assert_spans("my| S|41", "OBE", SCRIM_ACCOUNT, 0.43F, "my {S41}");
-    CLEANUP(buf_free) buf sure = assert_spans("my| S|SN", "OBE", SCRIM_ACCOUNT, 0.9F, "my {SSN}");
+    assert_spans("my| S|SN", "OBE", SCRIM_ACCOUNT, 0.43F, "my SSN");
+    assert_spans("my| S|41", "OBE", SCRIM_ACCOUNT, 0.43F, "my {S41}");
+    assert_spans("my| S|SN", "OBE", SCRIM_ACCOUNT, 0.9F, "my {SSN}");
 }
 
 int main(void)
