@@ -3,6 +3,7 @@
 #define SCRIM_MASK_HOLDBACK_H
 
 #include "base/buf.h"
+#include "mask/image_watch.h"
 #include "mask/placeholder.h"
 
 /* Appends the placeholder's value to the empty `value`, or leaves it empty if the placeholder is to stay. `surely_ours`
@@ -17,15 +18,17 @@ typedef struct {
     placeholder name;
 } restoration;
 
-/* Set the first three fields and zero the rest. */
+/* Set the first four fields and zero the rest. */
 typedef struct {
     scrim_style style; /* keyed or uuid: only its shape is looked for */
     holdback_lookup *look_up;
     void *context;
-    buf written;      /* all that was fed */
-    buf restored;     /* all that was given out */
-    buf restorations; /* in order */
-    size_t done;      /* bytes of `written` that `restored` answers for */
+    bool in_tool_call;  /* no viewer shows the text, so its images are restored like the rest */
+    buf written;        /* all that was fed */
+    buf restored;       /* all that was given out */
+    buf restorations;   /* in order */
+    size_t done;        /* bytes of `written` that `restored` answers for */
+    image_watch images; /* has read `restored` */
 } holdback;
 
 /* Appends restored text to `out`, keeping back only a tail that could begin a placeholder. `piece` is whole

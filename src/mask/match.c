@@ -27,6 +27,7 @@ static const char *const number_signs[] = {"#", "\\#", "%23", NULL};
 
 typedef struct {
     str text;
+    match_shapes shapes;
     size_t at;
     bool starved;   /* the answer hung on a byte past the end */
     bool is_number; /* what was read last stands for a JSON number */
@@ -76,16 +77,23 @@ typedef struct {
     size_t len;
     size_t n_digits;
     size_t n_lower;
+    size_t n_foreign; /* to the alphabet of keyed ids */
 } word;
+
+static void take_into_word(cursor *c, word *w)
+{
+    char byte = c->text.ptr[c->at++];
+    w->upper[w->len++] = ascii_upper(byte);
+    w->n_digits += ascii_is_digit(byte);
+    w->n_lower += ascii_is_lower(byte);
+    w->n_foreign += !placeholder_is_id_byte(byte);
+}
 
 static word take_word(cursor *c)
 {
     word w = {0};
-    for (; w.len < sizeof w.upper - 1 && ascii_is_alnum(peek(c, 0)); c->at++) {
-        char byte = peek(c, 0);
-        w.upper[w.len++] = ascii_upper(byte);
-        w.n_digits += ascii_is_digit(byte);
-        w.n_lower += ascii_is_lower(byte);
+    while (w.len < sizeof w.upper - 1 && ascii_is_alnum(peek(c, 0))) {
+        take_into_word(c, &w);
     }
     return w;
 }
@@ -123,12 +131,18 @@ static bool take_separator(cursor *c, const word *tag)
     return true;
 }
 
-static bool is_id(const word *id)
+static bool is_id(const word *id, match_shapes shapes)
 {
     if (id->len == KEYED_ID_BYTES) {
-        return id->n_digits > 0 || id->n_lower == 0;
+        return id->n_digits > 0 || (id->n_lower == 0 && shapes == SHAPES_ALL);
     }
-    return id->len > 0 && id->len < KEYED_ID_BYTES && id->n_digits == id->len;
+    return shapes == SHAPES_ALL && id->len > 0 && id->len < KEYED_ID_BYTES && id->n_digits == id->len;
+}
+
+/* One id in 100,000 is all digits, but so is many a date or telephone number. */
+static bool is_typical_id(const word *id)
+{
+    return id->len == KEYED_ID_BYTES && id->n_foreign == 0 && id->n_digits > 0 && id->n_digits < id->len;
 }
 
 /* Whether a name in lower case that is bracketed at `start` is code: the tag <url_1>, or the subscript of arr[id_1].
@@ -149,11 +163,27 @@ static const pair *take_opening_bracket(cursor *c)
     return NULL;
 }
 
+/* At the end of the id. The core, so far the tag, takes it in unless an escape, which may be the format's, lies
+ * between. */
+static void set_name(match *m, const cursor *c, const word *id)
+{
+    str tag = str_slice(c->text, m->core_start, m->core_end);
+    m->name = (placeholder){0};
+    for (size_t i = 0; i < tag.len; i++) {
+        m->name.text[i] = ascii_upper(tag.ptr[i]);
+    }
+    m->name.text[tag.len] = '_';
+    memcpy(m->name.text + tag.len + 1, id->upper, id->len);
+    if (c->at == m->core_end + 1 + id->len) {
+        m->core_end = c->at;
+    }
+}
+
 static bool take_name(cursor *c, match *m, size_t bracket_at)
 {
     word tag;
     m->core_start = c->at;
-    if (!take_tag(c, &tag) || (tag.n_lower == tag.len && opens_code(c->text, bracket_at))) {
+    if (!take_tag(c, &tag) || (c->shapes == SHAPES_ALL && tag.n_lower == tag.len && opens_code(c->text, bracket_at))) {
         return false;
     }
     m->core_end = c->at;
@@ -161,15 +191,46 @@ static bool take_name(cursor *c, match *m, size_t bracket_at)
         return false;
     }
     word id = take_word(c);
-    /* The core takes in the id unless an escape, which may be the format's, lies between. */
-    if (c->at == m->core_end + 1 + id.len) {
-        m->core_end = c->at;
+    set_name(m, c, &id);
+    m->surely_ours = is_typical_id(&id);
+    return is_id(&id, c->shapes);
+}
+
+static bool take_tag_in_capitals(cursor *c)
+{
+    for (placeholder_tag tag = 0; tag < N_TAGS; tag++) {
+        const char *name = placeholder_tag_name(tag);
+        size_t n = 0;
+        while (name[n] != '\0' && peek(c, n) == name[n]) {
+            n++;
+        }
+        if (name[n] == '\0') {
+            c->at += n;
+            return true;
+        }
     }
-    m->name = (placeholder){0};
-    memcpy(m->name.text, tag.upper, tag.len);
-    m->name.text[tag.len] = '_';
-    memcpy(m->name.text + tag.len + 1, id.upper, id.len);
-    return is_id(&id);
+    return false;
+}
+
+/* A model drops the brackets where they cannot stand, as in an identifier or a path, so this needs no edge. It is in
+ * capitals only, or a stream would have to wait after most words. */
+static match_kind take_bare(cursor *c, match *m)
+{
+    m->core_start = c->at;
+    if (!take_tag_in_capitals(c)) {
+        return MATCH_NONE;
+    }
+    m->core_end = c->at;
+    if (take_one_of(c, underscores) == NULL) {
+        return MATCH_NONE;
+    }
+    word id = {0};
+    while (id.len < KEYED_ID_BYTES && placeholder_is_id_byte(peek(c, 0))) {
+        take_into_word(c, &id);
+    }
+    set_name(m, c, &id);
+    m->surely_ours = false;
+    return is_typical_id(&id) ? MATCH_WHOLE : MATCH_NONE;
 }
 
 static match_kind take_bracketed(cursor *c, match *m)
@@ -188,7 +249,8 @@ static match_kind take_bracketed(cursor *c, match *m)
     if (take(c, bracket->close)) {
         return MATCH_WHOLE;
     }
-    return ascii_is_hex(bracket->close[strlen(bracket->close) - 1]) ? MATCH_UNCLOSED : MATCH_NONE;
+    bool ends_in_hex = ascii_is_hex(bracket->close[strlen(bracket->close) - 1]);
+    return c->shapes == SHAPES_ALL && ends_in_hex ? MATCH_UNCLOSED : MATCH_NONE;
 }
 
 static match_kind take_uuid(cursor *c, match *m)
@@ -212,16 +274,21 @@ static match_kind take_uuid(cursor *c, match *m)
     m->core_start = c->at + UUID_FIRST_GROUP_BYTES;
     c->at += len;
     m->core_end = c->at;
+    m->surely_ours = true;
     return len == UUID_BYTES ? MATCH_WHOLE : MATCH_UNCLOSED;
 }
 
 static match_kind take_unquoted(cursor *c, match *m)
 {
-    return ascii_is_hex(peek(c, 0)) ? take_uuid(c, m) : take_bracketed(c, m);
+    bool is_uuid = c->shapes == SHAPES_ALL ? ascii_is_hex(peek(c, 0)) : c->shapes == SHAPES_UUID;
+    return is_uuid ? take_uuid(c, m) : take_bracketed(c, m);
 }
 
 static match_kind take_placeholder(cursor *c, match *m)
 {
+    if (c->shapes == SHAPES_KEYED && ascii_is_upper(peek(c, 0))) {
+        return take_bare(c, m);
+    }
     const char *quote = ascii_is_hex(peek(c, 0)) ? NULL : take_one_of(c, quotes);
     match_kind kind = take_unquoted(c, m);
     if (quote == NULL) {
@@ -231,22 +298,27 @@ static match_kind take_placeholder(cursor *c, match *m)
     return kind == MATCH_WHOLE && c->is_number && take(c, quote) ? MATCH_WHOLE : MATCH_NONE;
 }
 
-static bool could_start(str text, size_t at)
+static bool could_start(str text, size_t at, match_shapes shapes)
 {
     char c = text.ptr[at];
+    if (c == '[' || c == '<' || c == '\\' || c == '%' || c == '&' || c == '"') {
+        return true;
+    }
+    if (shapes == SHAPES_KEYED) {
+        return ascii_is_upper(c);
+    }
     size_t hyphen_at = at + UUID_FIRST_GROUP_BYTES - 1;
-    return c == '[' || c == '<' || c == '\\' || c == '%' || c == '&' || c == '"' ||
-           ((hyphen_at >= text.len || text.ptr[hyphen_at] == '-') && ascii_is_hex(c));
+    return (hyphen_at >= text.len || text.ptr[hyphen_at] == '-') && ascii_is_hex(c);
 }
 
-match match_find(str text, size_t from, bool more_follows)
+match match_find(str text, size_t from, match_shapes shapes, bool more_follows)
 {
     match m = {0};
     for (size_t at = from; at < text.len; at++) {
-        if (!could_start(text, at)) {
+        if (!could_start(text, at, shapes)) {
             continue;
         }
-        cursor c = {.text = text, .at = at};
+        cursor c = {.text = text, .shapes = shapes, .at = at};
         m.kind = take_placeholder(&c, &m);
         if (c.starved && more_follows) {
             return (match){.kind = MATCH_PARTIAL, .start = at, .end = text.len};
@@ -260,7 +332,8 @@ match match_find(str text, size_t from, bool more_follows)
     return (match){.kind = MATCH_NONE, .start = text.len, .end = text.len};
 }
 
-scrim_status match_find_in_text(scrim_text *text, match *out, size_t start, size_t end, scrim_error *err)
+scrim_status match_find_in_text(scrim_text *text, match *out, size_t start, size_t end, match_shapes shapes,
+                                scrim_error *err)
 {
     size_t at = start;
     do {
@@ -269,7 +342,7 @@ scrim_status match_find_in_text(scrim_text *text, match *out, size_t start, size
         size_t piece_end = at + min_size(end - at, PIECE_BYTES);
         str piece;
         TRY(text_read(text, &piece, piece_start, piece_end, err));
-        *out = match_find(piece, at - piece_start, piece_end < end);
+        *out = match_find(piece, at - piece_start, shapes, piece_end < end);
         out->start += piece_start;
         out->end += piece_start;
         out->core_start += piece_start;

@@ -13,6 +13,19 @@
 /* How far the matcher looks behind a match. */
 enum { MATCH_CONTEXT_BYTES = 2 };
 
+/* A vault may hold any style, but a gateway issues only one, and other shapes are then plain text. The matches of one
+ * style do not depend on what stands before them. */
+typedef enum {
+    SHAPES_ALL,
+    SHAPES_KEYED, /* also in capitals without brackets */
+    SHAPES_UUID,
+} match_shapes;
+
+static inline match_shapes match_shapes_of(scrim_style style)
+{
+    return style == SCRIM_STYLE_UUID ? SHAPES_UUID : SHAPES_KEYED;
+}
+
 typedef enum {
     MATCH_NONE,
     MATCH_PARTIAL,  /* the bytes from `start` could begin a placeholder: keep them back until more arrive */
@@ -27,13 +40,15 @@ typedef struct {
     size_t core_start; /* a part that is no syntax in any format, and without which the rest is no match */
     size_t core_end;
     placeholder name;
+    bool surely_ours; /* no text has this spelling by chance */
 } match;
 
 /* The first match that starts at or after `from`. The bytes before `from` are context, and must not reach back past
  * the end of the previous match. MATCH_PARTIAL comes only if `more_follows`. */
-match match_find(str text, size_t from, bool more_follows);
+match match_find(str text, size_t from, match_shapes shapes, bool more_follows);
 
 /* The first match within bytes [start, end) of `text`, read in pieces; never MATCH_PARTIAL. */
-MUST_USE scrim_status match_find_in_text(scrim_text *text, match *out, size_t start, size_t end, scrim_error *err);
+MUST_USE scrim_status match_find_in_text(scrim_text *text, match *out, size_t start, size_t end, match_shapes shapes,
+                                         scrim_error *err);
 
 #endif

@@ -1,5 +1,7 @@
 #include "mask/placeholder.h"
 
+#include "mask/ascii.h"
+
 #include <inttypes.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -10,6 +12,8 @@ enum { CHECK_DIGITS = 4, VERSION_AT = 14, VARIANT_AT = 19 };
 /* Version 8 is the one left to applications, so no random or time-based UUID has it. The lowest bit of the variant's
  * digit marks a JSON number: a '#' beside a bare UUID could be the text's own. */
 enum { VERSION = '8', VARIANT = '8', VARIANT_OF_NUMBER = '9' };
+
+static const char crockford[] = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
 const char *placeholder_tag_name(placeholder_tag tag)
 {
@@ -38,7 +42,6 @@ placeholder placeholder_numbered(placeholder_tag tag, uint32_t number)
 
 placeholder placeholder_keyed(placeholder_tag tag, const unsigned char hash[PLACEHOLDER_HASH_BYTES])
 {
-    static const char crockford[] = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
     char id[KEYED_ID_BYTES + 1] = {0};
     for (size_t i = 0; i < KEYED_ID_BYTES; i++) {
         id[i] = crockford[hash[i] % 32];
@@ -48,6 +51,11 @@ placeholder placeholder_keyed(placeholder_tag tag, const unsigned char hash[PLAC
         id[KEYED_ID_BYTES - 1] = crockford[hash[KEYED_ID_BYTES] % 10];
     }
     return tagged(tag, id);
+}
+
+bool placeholder_is_id_byte(char c)
+{
+    return ascii_is_one_of(c, crockford);
 }
 
 placeholder placeholder_redacted(placeholder_tag tag)

@@ -35,6 +35,9 @@ placeholder placeholder_keyed(placeholder_tag tag, const unsigned char hash[PLAC
 placeholder placeholder_uuid(const unsigned char hash[PLACEHOLDER_HASH_BYTES]);
 placeholder placeholder_redacted(placeholder_tag tag);
 
+/* Whether a keyed id can hold that byte. */
+bool placeholder_is_id_byte(char c);
+
 /* Whether the head of `uuid`, in lower case, is that of one of ours. If so, tells whether it was written for a JSON
  * number, and clears the bit that says so. */
 bool placeholder_read_uuid_head(placeholder *uuid, bool *is_number);

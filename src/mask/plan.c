@@ -61,6 +61,9 @@ static scrim_status split_finding(buf *edits, lexer *lx, const scrim_finding *f,
 static scrim_status split_findings(buf *edits, scrim_text *text, const scrim_result *result, scrim_format format,
                                    bool restorable, scrim_error *err)
 {
+    if (!result_fits(result, text_len(text))) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "the findings are not those of this text; scan it again");
+    }
     lexer lx = {.text = text, .format = format};
     for (size_t i = 0; i < BUF_COUNT(&result->findings, scrim_finding); i++) {
         TRY(split_finding(edits, &lx, &BUF_ITEMS(&result->findings, scrim_finding)[i], restorable, err));
@@ -81,11 +84,11 @@ static bool can_cover_whole(str shape, scrim_format format)
 }
 
 static scrim_status add_literals(buf *edits, scrim_text *text, size_t start, size_t end, scrim_format format,
-                                 scrim_error *err)
+                                 match_shapes shapes, scrim_error *err)
 {
     while (start < end) {
         match m;
-        TRY(match_find_in_text(text, &m, start, end, err));
+        TRY(match_find_in_text(text, &m, start, end, shapes, err));
         if (m.kind == MATCH_NONE) {
             break;
         }
@@ -99,23 +102,34 @@ static scrim_status add_literals(buf *edits, scrim_text *text, size_t start, siz
     return SCRIM_OK;
 }
 
-scrim_status plan_edits(buf *edits, scrim_text *text, const scrim_result *result, scrim_format format, bool restorable,
-                        scrim_error *err)
+static scrim_status plan_restorable(buf *edits, scrim_text *text, const scrim_result *result, scrim_format format,
+                                    match_shapes shapes, scrim_error *err)
 {
-    if (!result_fits(result, text_len(text))) {
-        return error_set(err, SCRIM_ERR_ARGUMENT, "the findings are not those of this text; scan it again");
-    }
-    if (!restorable) {
-        return split_findings(edits, text, result, format, false, err);
-    }
     CLEANUP(buf_free) buf values = {0};
     TRY(split_findings(&values, text, result, format, true, err));
     size_t at = 0;
     for (size_t i = 0; i < BUF_COUNT(&values, edit); i++) {
         const edit *value = &BUF_ITEMS(&values, edit)[i];
-        TRY(add_literals(edits, text, at, value->start, format, err));
+        TRY(add_literals(edits, text, at, value->start, format, shapes, err));
         TRY(BUF_PUSH(edits, *value, err));
         at = value->end;
     }
-    return add_literals(edits, text, at, text_len(text), format, err);
+    return add_literals(edits, text, at, text_len(text), format, shapes, err);
+}
+
+scrim_status plan_edits(buf *edits, scrim_text *text, const scrim_result *result, scrim_format format, bool restorable,
+                        scrim_error *err)
+{
+    return restorable ? plan_restorable(edits, text, result, format, SHAPES_ALL, err)
+                      : split_findings(edits, text, result, format, false, err);
+}
+
+scrim_status plan_for_replies(buf *edits, str text, const buf *findings, scrim_style style, scrim_error *err)
+{
+    scrim_text *opened;
+    TRY(scrim_text_from_memory(&opened, text.ptr, text.len, err));
+    const scrim_result result = {.findings = *findings, .text_bytes = text.len};
+    scrim_status status = plan_restorable(edits, opened, &result, SCRIM_FORMAT_TEXT, match_shapes_of(style), err);
+    scrim_text_close(opened);
+    return status;
 }

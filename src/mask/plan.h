@@ -18,4 +18,8 @@ typedef struct {
 MUST_USE scrim_status plan_edits(buf *edits, scrim_text *text, const scrim_result *result, scrim_format format,
                                  bool restorable, scrim_error *err);
 
+/* The same for plain text whose placeholders a holdback of `style` will restore: only the shapes that it looks for are
+ * LITERALs. `findings` are merged. */
+MUST_USE scrim_status plan_for_replies(buf *edits, str text, const buf *findings, scrim_style style, scrim_error *err);
+
 #endif

@@ -29,7 +29,7 @@ static void restoring_free(restoring *r)
 static scrim_status find_placeholder(scrim_text *text, match *out, size_t from, scrim_error *err)
 {
     do {
-        TRY(match_find_in_text(text, out, from, text_len(text), err));
+        TRY(match_find_in_text(text, out, from, text_len(text), SHAPES_ALL, err));
         from = out->start + 1;
     } while (out->kind == MATCH_UNCLOSED);
     return SCRIM_OK;

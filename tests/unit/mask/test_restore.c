@@ -110,13 +110,13 @@ static void a_stream_keeps_back_only_what_could_begin_a_placeholder(void **state
     for (size_t i = 0; i < COUNT(loose_spellings); i++) {
         str text = str_from(text_of("Hi %s", loose_spellings[i]));
         for (size_t cut = 4; cut <= text.len; cut++) {
-            match m = match_find(str_slice(text, 0, cut), 0, true);
+            match m = match_find(str_slice(text, 0, cut), 0, SHAPES_ALL, true);
             assert_int_equal(m.kind, cut < text.len ? MATCH_PARTIAL : MATCH_WHOLE);
             assert_int_equal(m.start, 3);
         }
     }
-    assert_int_equal(match_find(STR("see [PE"), 0, false).kind, MATCH_NONE);
-    assert_int_equal(match_find(STR("see [PX"), 0, true).kind, MATCH_NONE);
+    assert_int_equal(match_find(STR("see [PE"), 0, SHAPES_ALL, false).kind, MATCH_NONE);
+    assert_int_equal(match_find(STR("see [PX"), 0, SHAPES_ALL, true).kind, MATCH_NONE);
 }
 
 int main(void)
