@@ -1,7 +1,7 @@
 /* Properties of random texts with random findings. The seeds are fixed; the keys are not. */
 #include "fixture.h"
+#include "random_findings.h"
 
-#include "base/utf8.h"
 #include "mask/plan.h"
 
 #include <jansson.h>
@@ -38,26 +38,6 @@ static void append_nasty(buf *text, size_t min_bytes, str earlier, uint64_t *see
         size_t end = min_size(earlier.len, start + 20 + random_below(seed, 40));
         assert_ok(buf_append(text, str_slice(earlier, start, end), &err));
     }
-}
-
-static size_t step_forward(str text, size_t at, size_t n_bytes)
-{
-    at = min_size(at + n_bytes, text.len);
-    while (at < text.len && utf8_is_continuation(text.ptr[at])) {
-        at++;
-    }
-    return at;
-}
-
-static scrim_result random_findings(str text, uint32_t max_gap_bytes, uint64_t *seed)
-{
-    scrim_result result = {.text_bytes = text.len};
-    for (size_t at = 0; (at = step_forward(text, at, random_below(seed, max_gap_bytes))) < text.len;) {
-        scrim_finding f = {.start = at, .category = random_below(seed, 2) ? SCRIM_PERSON : SCRIM_OTHER};
-        at = f.end = step_forward(text, at, 1 + random_below(seed, 12));
-        assert_ok(BUF_PUSH(&result.findings, f, &err));
-    }
-    return result;
 }
 
 static scrim_text *open_text(str bytes, bool as_file)
