@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -99,6 +100,20 @@ static void *worker_main(void *argument)
     return NULL;
 }
 
+/* A worker takes no signal but its own faults. One that did would end a program that waits for it in another thread. */
+static bool start_worker(worker *w)
+{
+    sigset_t blocked;
+    sigset_t before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    bool started = pthread_create(&w->thread, NULL, worker_main, w) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
 static size_t usable_cpus(void)
 {
 #ifdef __linux__
@@ -126,7 +141,7 @@ scrim_status pool_open(pool **out, size_t n_threads, scrim_error *err)
     for (p->n_threads = 1; p->n_threads < wanted; p->n_threads++) {
         worker *w = &p->workers[p->n_threads];
         *w = (worker){.owner = p, .number = p->n_threads};
-        if (pthread_create(&w->thread, NULL, worker_main, w) != 0) {
+        if (!start_worker(w)) {
             pool_close(p);
             return error_set(err, SCRIM_ERR_MEMORY, "cannot start %zu threads; ask for fewer with --threads", wanted);
         }

@@ -1,5 +1,5 @@
 /* Threads that share numbered tasks. They spin briefly between jobs and then sleep, so an idle pool uses no CPU.
- * Use a pool from one thread at a time. */
+ * They leave signals to the program's own threads. Use a pool from one thread at a time. */
 #ifndef SCRIM_BASE_POOL_H
 #define SCRIM_BASE_POOL_H
 

@@ -3,6 +3,7 @@
 #include "base/pool.h"
 
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
 
 enum { N_THREADS = 4, MAX_TASKS = 40 };
@@ -10,6 +11,7 @@ enum { N_THREADS = 4, MAX_TASKS = 40 };
 typedef struct {
     atomic_int n_runs[MAX_TASKS];
     atomic_bool is_busy[N_THREADS];
+    atomic_bool takes_signals[N_THREADS];
     atomic_bool shared_a_number;
     atomic_int n_arrived;
 } tally;
@@ -24,12 +26,19 @@ static void count_run(void *context, size_t task, size_t thread)
     t->is_busy[thread] = false;
 }
 
+static bool takes_signals(void)
+{
+    sigset_t blocked;
+    return pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0 && sigismember(&blocked, SIGTERM) == 0;
+}
+
 /* No task ends until all have begun, which takes a thread for each. */
 static void meet(void *context, size_t task, size_t thread)
 {
     tally *t = context;
     (void)task;
     t->is_busy[thread] = true;
+    t->takes_signals[thread] = takes_signals();
     for (t->n_arrived++; t->n_arrived < N_THREADS;) {
         sched_yield();
     }
@@ -71,6 +80,19 @@ static void every_thread_takes_part_under_its_own_number(void **state)
     pool_close(p);
 }
 
+static void signals_are_left_to_the_callers_thread(void **state)
+{
+    (void)state;
+    pool *p;
+    tally t = {0};
+    assert_ok(pool_open(&p, N_THREADS, &err));
+    pool_run(p, meet, &t, N_THREADS);
+    for (size_t i = 0; i < N_THREADS; i++) {
+        assert_int_equal(t.takes_signals[i], i == 0);
+    }
+    pool_close(p);
+}
+
 static void number_of_threads_is_bounded(void **state)
 {
     (void)state;
@@ -87,6 +109,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_task_of_each_job_runs_once),
         cmocka_unit_test(every_thread_takes_part_under_its_own_number),
+        cmocka_unit_test(signals_are_left_to_the_callers_thread),
         cmocka_unit_test(number_of_threads_is_bounded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
