@@ -71,10 +71,10 @@ def head_tensors(hidden: int, seed: int = 1) -> Tensors:
     }
 
 
-def byte_tokenizer() -> Tokenizer:
-    """Byte-level BPE without merges: each byte is a token."""
-    alphabet = sorted(pre_tokenizers.ByteLevel.alphabet())
-    tokenizer = Tokenizer(models.BPE({symbol: i for i, symbol in enumerate(alphabet)}, []))
+def byte_tokenizer(n_tokens: int = 256) -> Tokenizer:
+    """Byte-level BPE without merges: each byte is a token, and no text reaches the others."""
+    symbols = sorted(pre_tokenizers.ByteLevel.alphabet()) + [f"<{i}>" for i in range(256, n_tokens)]
+    tokenizer = Tokenizer(models.BPE({symbol: i for i, symbol in enumerate(symbols)}, []))
     tokenizer.normalizer = normalizers.NFC()
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False, trim_offsets=False)
     return tokenizer
@@ -84,6 +84,6 @@ def write_checkpoint(folder: Path, config: Backbone, backbone: Tensors, heads: T
     folder.mkdir(parents=True, exist_ok=True)
     tensors = {f"backbone.{name}": tensor for name, tensor in backbone.items()} | heads
     save_file(tensors, folder / "model.safetensors", metadata={"format": "pt"})
-    byte_tokenizer().save(str(folder / "tokenizer.json"))
+    byte_tokenizer(config["vocab_size"]).save(str(folder / "tokenizer.json"))
     (folder / "config.json").write_text(json.dumps({"model_type": "pii_masking", "backbone": config}, indent=2))
     return folder

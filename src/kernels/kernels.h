@@ -8,6 +8,8 @@
 
 #include "base/error.h"
 
+#include <math.h>
+
 enum {
     ROTATION = 64,    /* a depth is a multiple of this */
     PANEL = 16,       /* outputs whose weights are stored together */
@@ -51,6 +53,12 @@ typedef struct {
     size_t head_dim;
     size_t stride;
 } softmax_state;
+
+/* A norm's factor. Squares that overflow would make it 0, and a damaged model's output would pass for clean text. */
+static inline float norm_scale(float sum_of_squares, size_t n, float eps)
+{
+    return isinf(sum_of_squares) ? NAN : 1 / sqrtf(sum_of_squares / (float)n + eps);
+}
 
 enum { CPU_AVX2 = 1, CPU_AVX512_VNNI = 2 };
 

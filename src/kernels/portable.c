@@ -134,7 +134,7 @@ static void rms_norm(float *out, const float *x, const float *weight, size_t n, 
     for (size_t i = 0; i < n; i++) {
         squares += x[i] * x[i];
     }
-    float scale = 1 / sqrtf(squares / (float)n + eps);
+    float scale = norm_scale(squares, n, eps);
     for (size_t i = 0; i < n; i++) {
         out[i] = x[i] * scale * weight[i];
     }

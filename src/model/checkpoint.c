@@ -6,7 +6,11 @@
 #include "model/safetensors.h"
 
 #include <math.h>
+#include <sodium.h>
 #include <stdio.h>
+
+/* A table of embeddings is padded to a round size, by a few hundred rows. */
+enum { SPARE_ROWS_MAX = 1024 };
 
 typedef struct {
     const char *name;
@@ -25,6 +29,17 @@ static scrim_status map_part(mapped_file *file, buf *path, const char *folder, c
     return SCRIM_OK;
 }
 
+/* A download that is stopped may leave a file of the full size with zeros in it, and that model would find nothing.
+ * Norms are small, lie all through the file, and are never all zero. */
+static scrim_status check_filled(const safetensors *file, const char *name, str bytes, scrim_error *err)
+{
+    if (strstr(name, "norm.") != NULL && sodium_is_zero((const unsigned char *)bytes.ptr, bytes.len)) {
+        return error_set(err, SCRIM_ERR_MODEL, "%s is incomplete: %s is all zeros; download it again", file->name,
+                         name);
+    }
+    return SCRIM_OK;
+}
+
 /* Returns how many bytes the tensors take, through `n_bytes`. */
 static scrim_status find_tensors(const safetensors *file, size_t *n_bytes, const char *prefix,
                                  const wanted_tensor *wanted, size_t n_wanted, scrim_error *err)
@@ -34,6 +49,7 @@ static scrim_status find_tensors(const safetensors *file, size_t *n_bytes, const
         (void)snprintf(name, sizeof name, "%s%s", prefix, w->name);
         if (w->out != NULL) {
             TRY(safetensors_tensor(file, w->out, name, w->n_rows, w->n_columns, err));
+            TRY(check_filled(file, name, tensor_bytes(*w->out), err));
             *n_bytes += tensor_bytes(*w->out).len;
         } else if (safetensors_has(file, name)) {
             return error_set(err, SCRIM_ERR_MODEL, "%s does not match its configuration, which has no place for %s",
@@ -120,10 +136,12 @@ static scrim_status open_tokenizer(checkpoint *c, const char *folder, scrim_erro
         cache_write(key, compiled);
     }
     TRY(bpe_open(&c->tokenizer, compiled, err));
-    if (bpe_id_limit(c->tokenizer) > c->weights.shape.vocabulary) {
+    size_t n_tokens = bpe_id_limit(c->tokenizer);
+    size_t n_rows = c->weights.shape.vocabulary;
+    if (n_tokens > n_rows || n_tokens + SPARE_ROWS_MAX < n_rows) {
         return error_set(err, SCRIM_ERR_MODEL,
-                         "%s belongs to another model: it has %zu tokens, and the weights have %zu", path.ptr,
-                         bpe_id_limit(c->tokenizer), c->weights.shape.vocabulary);
+                         "%s belongs to another model: it has %zu tokens, and the weights have %zu", path.ptr, n_tokens,
+                         n_rows);
     }
     return SCRIM_OK;
 }

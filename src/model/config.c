@@ -4,7 +4,8 @@
 
 enum { CONFIG_MAX_BYTES = 1 << 20 };
 
-/* The limits lie far above any real model's, and keep every product of two sizes from overflowing. */
+/* The limits lie far above PII-Tracer's sizes. They keep every product of two from overflowing, and a small file with
+ * very wide rows from taking all memory. */
 static const struct {
     const char *key;
     size_t offset;
@@ -13,10 +14,10 @@ static const struct {
     {"num_hidden_layers", offsetof(qwen3_shape, n_layers), 512},
     {"vocab_size", offsetof(qwen3_shape, vocabulary), 1 << 24},
     {"hidden_size", offsetof(qwen3_shape, hidden), 1 << 15},
-    {"intermediate_size", offsetof(qwen3_shape, ffn), 1 << 17},
-    {"num_attention_heads", offsetof(qwen3_shape, n_heads), 256},
-    {"num_key_value_heads", offsetof(qwen3_shape, n_kv_heads), 256},
-    {"head_dim", offsetof(qwen3_shape, head_dim), 1024},
+    {"intermediate_size", offsetof(qwen3_shape, ffn), 1 << 15},
+    {"num_attention_heads", offsetof(qwen3_shape, n_heads), 128},
+    {"num_key_value_heads", offsetof(qwen3_shape, n_kv_heads), 128},
+    {"head_dim", offsetof(qwen3_shape, head_dim), 256},
 };
 
 /* Features of these networks that PII-Tracer does not use. */
@@ -62,12 +63,24 @@ static scrim_status read_constants(qwen3_shape *shape, const json_t *backbone, c
     return SCRIM_OK;
 }
 
+/* The second name here, and the second key below, are those of PII-Tracer's older revisions. */
+static bool is_qwen3(const json_t *backbone)
+{
+    return string_is(backbone, "model_type", "qwen3") || string_is(backbone, "model_type", "bidirectional_pplx_qwen3");
+}
+
+static bool is_bidirectional(const json_t *backbone)
+{
+    return json_is_false(json_object_get(backbone, "is_causal")) ||
+           json_is_true(json_object_get(backbone, "use_bidirectional_attention"));
+}
+
 static scrim_status check_network(const json_t *backbone, const char *name, scrim_error *err)
 {
-    if (!string_is(backbone, "model_type", "qwen3") && !string_is(backbone, "model_type", "llama")) {
+    if (!is_qwen3(backbone) && !string_is(backbone, "model_type", "llama")) {
         return error_set(err, SCRIM_ERR_MODEL, "%s is not PII-Tracer's: it has no backbone of model_type qwen3", name);
     }
-    if (!json_is_false(json_object_get(backbone, "is_causal"))) {
+    if (!is_bidirectional(backbone)) {
         return error_set(err, SCRIM_ERR_MODEL, "%s describes a causal backbone; PII-Tracer's has is_causal false",
                          name);
     }
@@ -94,6 +107,6 @@ scrim_status config_parse(checkpoint_config *out, str json, const char *name, sc
     TRY(check_network(backbone, name, err));
     TRY(read_sizes(&out->shape, backbone, name, err));
     TRY(read_constants(&out->shape, backbone, name, err));
-    out->has_head_norms = string_is(backbone, "model_type", "qwen3");
+    out->has_head_norms = is_qwen3(backbone);
     return SCRIM_OK;
 }

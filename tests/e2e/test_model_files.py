@@ -54,7 +54,10 @@ def test_a_git_lfs_pointer_is_recognised(scrim, folder):
         ({"model_type": "llama"}, "no place for backbone.layers.0.self_attn.q_norm"),
         ({"model_type": "bert"}, "not PII-Tracer"),
         ({"is_causal": True}, "causal"),
+        ({"is_causal": None}, "causal"),
+        ({"is_causal": None, "use_bidirectional_attention": False}, "causal"),
         ({"hidden_size": 2**62}, "hidden_size"),
+        ({"intermediate_size": 2**15 + 1}, "intermediate_size"),
         ({"num_key_value_heads": 0}, "num_key_value_heads"),
         ({"num_key_value_heads": 4}, "must divide"),
         ({"head_dim": "20"}, "head_dim"),
@@ -69,15 +72,32 @@ def test_a_configuration_that_does_not_fit_is_refused(scrim, folder, change, wor
     assert words in refusal(scrim, folder)
 
 
-def test_a_tokenizer_with_more_tokens_than_the_weights_is_refused(scrim, tmp_path):
-    assert "another model" in refusal(scrim, write_small(tmp_path / "model", SMALL | {"vocab_size": 255}))
+def test_an_older_revisions_configuration_gives_the_same_logits(scrim, folder):
+    current = scan_logits(scrim, TEXT, "--model", folder)
+    older = SMALL | {"model_type": "bidirectional_pplx_qwen3", "use_bidirectional_attention": True}
+    del older["is_causal"]
+    (folder / "config.json").write_text(json.dumps({"backbone": older}))
+    assert scan_logits(scrim, TEXT, "--model", folder) == current
+
+
+@pytest.mark.parametrize("n_rows", [255, 2000])
+def test_another_models_tokenizer_is_refused(scrim, tmp_path, n_rows):
+    folder = write_small(tmp_path / "model", SMALL | {"vocab_size": n_rows})
+    seeded.byte_tokenizer().save(str(folder / "tokenizer.json"))
+    assert "another model" in refusal(scrim, folder)
+
+
+def test_a_download_that_was_given_its_size_but_not_finished_is_refused(scrim, folder):
+    whole = (folder / "model.safetensors").read_bytes()
+    (folder / "model.safetensors").write_bytes(whole[: len(whole) // 2].ljust(len(whole), b"\0"))
+    assert "download it again" in refusal(scrim, folder)
 
 
 @pytest.mark.parametrize("precision", ["int8", "f32"])
-@pytest.mark.parametrize("name", ["backbone.layers.1.mlp.up_proj.weight", "backbone.layers.0.self_attn.k_proj.weight"])
-def test_a_weight_that_is_not_a_number_is_not_taken_for_clean_text(scrim, folder, kernels, precision, name):
+@pytest.mark.parametrize(("name", "value"), [("mlp.up", "nan"), ("self_attn.k", "nan"), ("self_attn.o", "1e30")])
+def test_a_wild_weight_is_not_taken_for_clean_text(scrim, folder, kernels, precision, name, value):
     tensors = {key: tensor.clone() for key, tensor in load_file(folder / "model.safetensors").items()}
-    tensors[name][3, 5] = float("nan")
+    tensors[f"backbone.layers.1.{name}_proj.weight"][3, 5] = float(value)
     save_file(tensors, folder / "model.safetensors")
     assert "damaged" in refusal(scrim, folder, "--precision", precision, "--kernels", kernels)
 

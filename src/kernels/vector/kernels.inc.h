@@ -4,8 +4,6 @@
 
 #include "kernels/vector/matmul.inc.h"
 
-#include <math.h>
-
 static void rotate(float *x, size_t depth)
 {
     enum { N_VECTORS = ROTATION / LANES };
@@ -102,7 +100,7 @@ INLINE float sum_about(const float *x, size_t n, float centre, bool squared)
 /* The compiler vectorises the plain loops of these three. */
 static void rms_norm(float *out, const float *x, const float *weight, size_t n, float eps)
 {
-    float scale = 1 / sqrtf(sum_about(x, n, 0, true) / (float)n + eps);
+    float scale = norm_scale(sum_about(x, n, 0, true), n, eps);
     for (size_t i = 0; i < n; i++) {
         out[i] = x[i] * scale * weight[i];
     }
@@ -111,7 +109,7 @@ static void rms_norm(float *out, const float *x, const float *weight, size_t n, 
 static void layer_norm(float *x, const float *weight, const float *bias, size_t n, float eps)
 {
     float mean = sum_about(x, n, 0, false) / (float)n;
-    float scale = 1 / sqrtf(sum_about(x, n, mean, true) / (float)n + eps);
+    float scale = norm_scale(sum_about(x, n, mean, true), n, eps);
     for (size_t i = 0; i < n; i++) {
         x[i] = (x[i] - mean) * scale * weight[i] + bias[i];
     }

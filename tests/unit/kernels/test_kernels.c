@@ -192,6 +192,18 @@ static void norms_and_rope_agree(void **state)
     }
 }
 
+static void a_norm_does_not_turn_an_overflow_into_zeros(void **state)
+{
+    (void)state;
+    enum { N = 40 };
+    const float *huge = noise(N, 1e30F);
+    float *x = copy_of(huge, N);
+    set->layer_norm(x, noise(N, 1), noise(N, 1), N, 1e-12F);
+    assert_true(isnan(x[0]));
+    set->rms_norm(x, huge, noise(N, 1), N, 1e-6F);
+    assert_true(isnan(x[0]));
+}
+
 static void activations_agree(void **state)
 {
     (void)state;
@@ -242,11 +254,13 @@ int main(void)
         cmocka_unit_test(f32_products_agree),
         cmocka_unit_test(softmax_steps_agree),
         cmocka_unit_test(norms_and_rope_agree),
+        cmocka_unit_test(a_norm_does_not_turn_an_overflow_into_zeros),
         cmocka_unit_test(activations_agree),
     };
     const struct CMUnitTest once[] = {
         cmocka_unit_test(a_set_is_chosen_by_name_or_by_speed),
         cmocka_unit_test(quantising_keeps_what_is_not_a_number),
+        cmocka_unit_test(a_norm_does_not_turn_an_overflow_into_zeros),
     };
     set = plain;
     int n_failed = cmocka_run_group_tests(once, NULL, NULL);
