@@ -1,26 +1,22 @@
 #include "detect/repeats.h"
 
-#include "base/map.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "detect/edges.h"
 #include "detect/findings.h"
 #include "detect/piece.h"
 
-enum { VALUE_MIN_CHARACTERS = 4, VALUE_MAX_BYTES = 1024, WORD_MAX_BYTES = 12, FILTER_MAX_BYTES = 8 << 20 };
+enum { VALUE_MIN_CHARACTERS = 4, WORD_MAX_BYTES = 12, FILTER_MAX_BYTES = 8 << 20 };
 
 /* The filter has two bits for each hash of a run of bytes. It lets the search leave a place after a few bytes, and
  * ask the map only about what is likely there. */
 enum { STARTS_A_VALUE = 1, IS_A_VALUE = 2 };
 
-typedef struct {
-    map origins; /* from a value to the index of its first certain finding */
-    buf filter;  /* a power of two of bytes */
-} value_set;
-
-static void value_set_free(value_set *set)
+void repeat_set_free(repeat_set *set)
 {
-    map_free(&set->origins);
+    map_free(&set->index_of);
+    buf_free(&set->origins);
+    buf_free(&set->values);
     buf_free(&set->filter);
 }
 
@@ -29,7 +25,7 @@ static uint64_t hash_step(uint64_t hash, char byte)
     return (hash + (unsigned char)byte + 1) * UINT64_C(0x9E3779B97F4A7C15);
 }
 
-static uint8_t *filter_at(const value_set *set, uint64_t hash)
+static uint8_t *filter_at(const repeat_set *set, uint64_t hash)
 {
     return BUF_ITEMS(&set->filter, uint8_t) + (hash >> 40 & (set->filter.len - 1));
 }
@@ -47,69 +43,59 @@ static bool is_ordinary_word(str value)
     return value.len <= WORD_MAX_BYTES && first >= 'a' && first <= 'z' && max_size(n_lower, n_upper) == value.len - 1;
 }
 
-static bool may_repeat(const scrim_finding *f)
+bool value_may_repeat(str value, scrim_category category)
 {
-    return finding_is_certain(f) && f->end - f->start <= VALUE_MAX_BYTES;
+    return value.len <= REPEAT_MAX_BYTES && utf8_count(value) >= VALUE_MIN_CHARACTERS &&
+           !(category == SCRIM_SECRET && is_ordinary_word(value));
 }
 
-static scrim_status add_value(value_set *set, str value, size_t origin, scrim_error *err)
+scrim_status repeat_set_add(repeat_set *set, str value, const scrim_finding *f, scrim_error *err)
 {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < value.len; i++) {
-        hash = hash_step(hash, value.ptr[i]);
-        *filter_at(set, hash) |= STARTS_A_VALUE;
+    if (!finding_is_certain(f) || !value_may_repeat(value, f->category) || map_get(&set->index_of, NULL, value)) {
+        return SCRIM_OK;
     }
-    *filter_at(set, hash) |= IS_A_VALUE;
-    return map_put(&set->origins, value, origin, err);
+    scrim_finding origin = *f;
+    origin.start = set->values.len;
+    origin.end = origin.start + value.len;
+    set->filter.len = 0;
+    TRY(buf_append(&set->values, value, err));
+    TRY(BUF_PUSH(&set->origins, origin, err));
+    return map_put(&set->index_of, value, BUF_COUNT(&set->origins, scrim_finding) - 1, err);
 }
 
-static scrim_status clear_filter(value_set *set, const buf *findings, scrim_error *err)
+static scrim_status fill_filter(repeat_set *set, scrim_error *err)
 {
-    size_t value_bytes = 0;
-    for (size_t i = 0; i < BUF_COUNT(findings, scrim_finding); i++) {
-        const scrim_finding *f = &BUF_ITEMS(findings, scrim_finding)[i];
-        value_bytes += may_repeat(f) ? f->end - f->start : 0;
-    }
     size_t filter_bytes = 256;
-    while (filter_bytes < min_size(8 * value_bytes, FILTER_MAX_BYTES)) {
+    while (filter_bytes < min_size(8 * set->values.len, FILTER_MAX_BYTES)) {
         filter_bytes *= 2;
     }
     TRY(buf_resize(&set->filter, filter_bytes, 1, err));
     memset(set->filter.ptr, 0, filter_bytes);
-    return SCRIM_OK;
-}
-
-static scrim_status collect(value_set *set, const buf *findings, scrim_text *text, scrim_error *err)
-{
-    TRY(clear_filter(set, findings, err));
-    for (size_t i = 0; i < BUF_COUNT(findings, scrim_finding); i++) {
-        const scrim_finding *f = &BUF_ITEMS(findings, scrim_finding)[i];
-        if (!may_repeat(f)) {
-            continue;
+    for (size_t i = 0; i < BUF_COUNT(&set->origins, scrim_finding); i++) {
+        const scrim_finding *origin = &BUF_ITEMS(&set->origins, scrim_finding)[i];
+        uint64_t hash = 0;
+        for (size_t at = origin->start; at < origin->end; at++) {
+            hash = hash_step(hash, set->values.ptr[at]);
+            *filter_at(set, hash) |= STARTS_A_VALUE;
         }
-        str value;
-        TRY(text_read(text, &value, f->start, f->end, err));
-        if (utf8_count(value) >= VALUE_MIN_CHARACTERS && !(f->category == SCRIM_SECRET && is_ordinary_word(value)) &&
-            !map_get(&set->origins, NULL, value)) {
-            TRY(add_value(set, value, i, err));
-        }
+        *filter_at(set, hash) |= IS_A_VALUE;
     }
     return SCRIM_OK;
 }
 
 /* The length of the longest value that stands at `start` as a whole word, or 0. */
-static size_t value_at(const value_set *set, size_t *origin, str text, size_t start)
+static size_t value_at(const repeat_set *set, size_t *origin, str text, size_t start)
 {
     size_t longest = 0;
     uint64_t hash = 0;
-    for (size_t end = start + 1; end <= min_size(start + VALUE_MAX_BYTES, text.len); end++) {
+    for (size_t end = start + 1; end <= min_size(start + REPEAT_MAX_BYTES, text.len); end++) {
         hash = hash_step(hash, text.ptr[end - 1]);
         uint8_t flags = *filter_at(set, hash);
         if ((flags & STARTS_A_VALUE) == 0) {
             break;
         }
         size_t found;
-        if ((flags & IS_A_VALUE) != 0 && map_get(&set->origins, &found, str_slice(text, start, end)) &&
+        if ((flags & IS_A_VALUE) != 0 && map_get(&set->index_of, &found, str_slice(text, start, end)) &&
             is_word_edge(text, end)) {
             longest = end - start;
             *origin = found;
@@ -118,7 +104,7 @@ static size_t value_at(const value_set *set, size_t *origin, str text, size_t st
     return longest;
 }
 
-static scrim_status search(const value_set *set, buf *findings, const piece *p, scrim_error *err)
+static scrim_status search(const repeat_set *set, buf *findings, const piece *p, scrim_error *err)
 {
     size_t covered = 0;
     for (size_t at = p->core.start - p->offset; at < p->core.end - p->offset; at++) {
@@ -128,7 +114,7 @@ static scrim_status search(const value_set *set, buf *findings, const piece *p, 
         size_t origin = 0;
         size_t len = value_at(set, &origin, p->bytes, at);
         if (len > 0 && at + len > covered) {
-            scrim_finding f = BUF_ITEMS(findings, scrim_finding)[origin];
+            scrim_finding f = BUF_ITEMS(&set->origins, scrim_finding)[origin];
             f.start = p->offset + at;
             f.end = f.start + len;
             f.source = SCRIM_FROM_REPEAT;
@@ -139,16 +125,29 @@ static scrim_status search(const value_set *set, buf *findings, const piece *p, 
     return SCRIM_OK;
 }
 
-scrim_status repeats_find(buf *findings, scrim_text *text, scrim_error *err)
+scrim_status repeat_set_search(repeat_set *set, buf *findings, scrim_text *text, scrim_error *err)
 {
-    CLEANUP(value_set_free) value_set set = {0};
-    findings_sort(findings);
-    TRY(collect(&set, findings, text, err));
-    for (size_t start = 0; start < text_len(text) && set.origins.count > 0; start += PIECE_BYTES) {
+    TRY(set->filter.len == 0 ? fill_filter(set, err) : SCRIM_OK);
+    for (size_t start = 0; start < text_len(text) && set->origins.len > 0; start += PIECE_BYTES) {
         piece p;
         /* The margin holds the longest value and the character after it. */
-        TRY(piece_read(&p, text, piece_core(text, start), VALUE_MAX_BYTES + 8, err));
-        TRY(search(&set, findings, &p, err));
+        TRY(piece_read(&p, text, piece_core(text, start), REPEAT_MAX_BYTES + 8, err));
+        TRY(search(set, findings, &p, err));
     }
     return SCRIM_OK;
+}
+
+scrim_status repeats_find(buf *findings, scrim_text *text, scrim_error *err)
+{
+    CLEANUP(repeat_set_free) repeat_set set = {0};
+    findings_sort(findings);
+    for (size_t i = 0; i < BUF_COUNT(findings, scrim_finding); i++) {
+        const scrim_finding *f = &BUF_ITEMS(findings, scrim_finding)[i];
+        if (f->end - f->start <= REPEAT_MAX_BYTES) {
+            str value;
+            TRY(text_read(text, &value, f->start, f->end, err));
+            TRY(repeat_set_add(&set, value, f, err));
+        }
+    }
+    return repeat_set_search(&set, findings, text, err);
 }

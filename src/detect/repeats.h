@@ -2,11 +2,31 @@
 #ifndef SCRIM_DETECT_REPEATS_H
 #define SCRIM_DETECT_REPEATS_H
 
-#include "base/buf.h"
+#include "base/map.h"
 
-/* Appends a finding for each place where the value of a certain one stands as a whole word, unless that value is
- * shorter than four characters, longer than 1,024 bytes, or a password that is an ordinary word. Leaves `findings`
- * to be merged. */
+enum { REPEAT_MAX_BYTES = 1024 };
+
+/* False for a value that is shorter than four characters, longer than REPEAT_MAX_BYTES, or a password that is an
+ * ordinary word. */
+bool value_may_repeat(str value, scrim_category category);
+
+/* Values to be looked for in any number of texts. A zeroed one is empty. */
+typedef struct {
+    map index_of; /* from a value to its place in `origins` */
+    buf origins;  /* the first certain finding of each, with its range in `values` */
+    buf values;
+    buf filter; /* a power of two of bytes; empty until the next search */
+} repeat_set;
+
+/* Adds the value of `f`, if that is certain and may repeat. */
+MUST_USE scrim_status repeat_set_add(repeat_set *set, str value, const scrim_finding *f, scrim_error *err);
+
+/* Appends a finding for each place where a value stands as a whole word. Leaves `findings` to be merged. */
+MUST_USE scrim_status repeat_set_search(repeat_set *set, buf *findings, scrim_text *text, scrim_error *err);
+
+void repeat_set_free(repeat_set *set);
+
+/* The same within one text, for the values of its own findings. */
 MUST_USE scrim_status repeats_find(buf *findings, scrim_text *text, scrim_error *err);
 
 #endif

@@ -15,7 +15,7 @@ MUST_USE scrim_status key_open(secret_key **out, const char *path, scrim_error *
 void key_close(secret_key *key);
 
 /* Hashes for different uses, or of different variants, are unrelated. The numbers are part of the stored formats. */
-typedef enum { HASH_FOR_KEY_CHECK = 1, HASH_FOR_LOOKUP = 2, HASH_FOR_PLACEHOLDER = 3 } hash_use;
+typedef enum { HASH_FOR_KEY_CHECK = 1, HASH_FOR_LOOKUP = 2, HASH_FOR_PLACEHOLDER = 3, HASH_FOR_HISTORY = 4 } hash_use;
 
 void key_hash(const secret_key *key, unsigned char out[KEY_HASH_BYTES], hash_use use, uint8_t variant, str bytes);
 

@@ -57,6 +57,16 @@ scrim_status store_run(const store *s, const char *sql, scrim_error *err)
     return check(s, sqlite3_exec(s->db, sql, NULL, NULL, NULL), err);
 }
 
+scrim_status store_end(const store *s, scrim_status work, scrim_error *err)
+{
+    scrim_status status = work == SCRIM_OK ? store_run(s, "COMMIT", err) : work;
+    if (status != SCRIM_OK) {
+        /* It fails when SQLite has rolled back by itself. */
+        (void)sqlite3_exec(s->db, "ROLLBACK", NULL, NULL, NULL);
+    }
+    return status;
+}
+
 scrim_status store_prepare(const store *s, sqlite3_stmt **out, const char *sql, scrim_error *err)
 {
     return check(s, sqlite3_prepare_v2(s->db, sql, -1, out, NULL), err);

@@ -33,6 +33,10 @@ void store_close(store *s);
 MUST_USE scrim_status store_run(const store *s, const char *sql, scrim_error *err);
 MUST_USE scrim_status store_prepare(const store *s, sqlite3_stmt **out, const char *sql, scrim_error *err);
 
+/* Ends a transaction. Commits if `work`, the status of what was done, is SCRIM_OK; otherwise undoes all of it and gives
+ * `work` back. */
+MUST_USE scrim_status store_end(const store *s, scrim_status work, scrim_error *err);
+
 /* Runs a statement to its first row, with `args` as blobs. Reset it before they end. `has_row` may be NULL. */
 MUST_USE scrim_status store_step(const store *s, bool *has_row, sqlite3_stmt *statement, const str *args, size_t n_args,
                                  scrim_error *err);

@@ -1,13 +1,9 @@
 #include "mask/vault.h"
 
-#include "base/file.h"
 #include "mask/ascii.h"
-#include "mask/key.h"
-#include "mask/store.h"
+#include "mask/keyed_store.h"
 
-#include <sodium.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { NAME_MAX_BYTES = 64, MAX_COLLISIONS = 16 };
 
@@ -23,10 +19,9 @@ static const store_format vault_format = {
               " sealed BLOB NOT NULL)",
 };
 
-enum { GET_KEY_CHECK, COUNT_UP, GET_COUNT, GET_BY_LOOKUP, GET_BY_PLACEHOLDER, ADD_ENTRY, N_QUERIES };
+enum { COUNT_UP, GET_COUNT, GET_BY_LOOKUP, GET_BY_PLACEHOLDER, ADD_ENTRY, N_QUERIES };
 
 static const char *const queries[N_QUERIES] = {
-    [GET_KEY_CHECK] = "SELECT hash FROM key_check",
     [COUNT_UP] = "INSERT INTO counters VALUES (?, 1) ON CONFLICT (tag) DO UPDATE SET last = last + 1",
     [GET_COUNT] = "SELECT last FROM counters WHERE tag = ?",
     [GET_BY_LOOKUP] = "SELECT placeholder, sealed FROM entries WHERE lookup = ?",
@@ -35,10 +30,7 @@ static const char *const queries[N_QUERIES] = {
 };
 
 struct scrim_vault {
-    buf path;
-    buf key_path;
-    secret_key *key;
-    store store;
+    keyed_store files;
     sqlite3_stmt *statements[N_QUERIES];
     buf scratch; /* one value, sealed or not */
 };
@@ -54,80 +46,15 @@ static bool is_valid_name(const char *name)
     return len > 0 && len <= NAME_MAX_BYTES && name[len] == '\0';
 }
 
-static scrim_status path_of(buf *path, const char *vault_name, const char *file_name, scrim_error *err)
-{
-    CLEANUP(buf_free) buf relative = {0};
-    TRY(buf_printf(&relative, err, "vaults/%s/%s", vault_name, file_name));
-    return folder_path(path, FOLDER_STATE, relative.ptr, err);
-}
-
-static bool is_missing(const buf *path)
-{
-    return access(path->ptr, F_OK) != 0 && errno == ENOENT;
-}
-
-static scrim_status open_key(scrim_vault *vault, bool is_new, scrim_error *err)
-{
-    if (is_missing(&vault->key_path)) {
-        if (!is_new) {
-            return error_set(err, SCRIM_ERR_VAULT,
-                             "the key %s is missing, and its vault cannot be read without it; put back a copy of it, "
-                             "or move its folder away to start afresh",
-                             vault->key_path.ptr);
-        }
-        TRY(key_create(vault->key_path.ptr, err));
-    }
-    return key_open(&vault->key, vault->key_path.ptr, err);
-}
-
-static scrim_status create_store(scrim_vault *vault, const unsigned char key_check[KEY_HASH_BYTES], scrim_error *err)
-{
-    char hex[2 * KEY_HASH_BYTES + 1];
-    CLEANUP(buf_free) buf first_rows = {0};
-    TRY(buf_printf(&first_rows, err, "INSERT INTO key_check VALUES (x'%s')",
-                   sodium_bin2hex(hex, sizeof hex, key_check, KEY_HASH_BYTES)));
-    return store_create(&vault->store, first_rows.ptr, err);
-}
-
-static scrim_status check_key(scrim_vault *vault, const unsigned char key_check[KEY_HASH_BYTES], scrim_error *err)
-{
-    CLEANUP(store_reset) sqlite3_stmt *row = vault->statements[GET_KEY_CHECK];
-    bool found;
-    TRY(store_step(&vault->store, &found, row, NULL, 0, err));
-    if (!found) {
-        return store_damaged(&vault->store, err);
-    }
-    if (!str_equal(store_column(row, 0), (str){(const char *)key_check, KEY_HASH_BYTES})) {
-        return error_set(err, SCRIM_ERR_VAULT,
-                         "the key %s is not the one that its vault was made with; put back the right key, or move its "
-                         "folder away to start afresh",
-                         vault->key_path.ptr);
-    }
-    return SCRIM_OK;
-}
-
 static scrim_status open_files(scrim_vault *vault, const char *name, scrim_error *err)
 {
-    CLEANUP(buf_free) buf log_path = {0};
-    TRY(path_of(&log_path, name, "vault.db-wal", err));
-    TRY(path_of(&vault->path, name, "vault.db", err));
-    TRY(path_of(&vault->key_path, name, "key", err));
-    vault->store = (store){.format = &vault_format, .path = vault->path.ptr};
-
-    /* The files are made in the order key, vault, log, and looked for in the other. So a process that races with
-     * their maker never sees one without those before it. */
-    bool is_new = is_missing(&log_path) && is_missing(&vault->path);
-    TRY(open_key(vault, is_new, err));
-    unsigned char key_check[KEY_HASH_BYTES];
-    key_hash(vault->key, key_check, HASH_FOR_KEY_CHECK, 0, STR(""));
-    if (is_new) {
-        TRY(create_store(vault, key_check, err));
-    }
-    TRY(store_open(&vault->store, err));
+    CLEANUP(buf_free) buf folder = {0};
+    TRY(buf_printf(&folder, err, "vaults/%s", name));
+    TRY(keyed_store_open(&vault->files, &vault_format, folder.ptr, "vault.db", err));
     for (size_t i = 0; i < N_QUERIES; i++) {
-        TRY(store_prepare(&vault->store, &vault->statements[i], queries[i], err));
+        TRY(store_prepare(&vault->files.store, &vault->statements[i], queries[i], err));
     }
-    return check_key(vault, key_check, err);
+    return SCRIM_OK;
 }
 
 scrim_status scrim_vault_open(scrim_vault **out, const char *name, scrim_error *err)
@@ -160,11 +87,8 @@ void scrim_vault_close(scrim_vault *vault)
     for (size_t i = 0; i < N_QUERIES; i++) {
         (void)sqlite3_finalize(vault->statements[i]);
     }
-    store_close(&vault->store);
-    key_close(vault->key);
+    keyed_store_close(&vault->files);
     buf_free(&vault->scratch);
-    buf_free(&vault->key_path);
-    buf_free(&vault->path);
     free(vault);
 }
 
@@ -172,30 +96,25 @@ void scrim_vault_close(scrim_vault *vault)
 
 scrim_status vault_begin(scrim_vault *vault, vault_access access, scrim_error *err)
 {
-    return store_run(&vault->store, access == VAULT_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", err);
+    return store_run(&vault->files.store, access == VAULT_WRITE ? "BEGIN IMMEDIATE" : "BEGIN", err);
 }
 
 scrim_status vault_end(scrim_vault *vault, scrim_status work, scrim_error *err)
 {
     buf_free(&vault->scratch);
-    scrim_status status = work == SCRIM_OK ? store_run(&vault->store, "COMMIT", err) : work;
-    if (status != SCRIM_OK) {
-        /* It fails when SQLite has rolled back by itself. */
-        (void)sqlite3_exec(vault->store.db, "ROLLBACK", NULL, NULL, NULL);
-    }
-    return status;
+    return store_end(&vault->files.store, work, err);
 }
 
 scrim_status scrim_vault_forget(scrim_vault *vault, size_t *n_forgotten, scrim_error *err)
 {
     TRY(vault_begin(vault, VAULT_WRITE, err));
-    scrim_status status = store_run(&vault->store, "DELETE FROM entries", err);
-    size_t n_deleted = (size_t)sqlite3_changes(vault->store.db);
+    scrim_status status = store_run(&vault->files.store, "DELETE FROM entries", err);
+    size_t n_deleted = (size_t)sqlite3_changes(vault->files.store.db);
     TRY(vault_end(vault, status, err));
     if (n_forgotten != NULL) {
         *n_forgotten = n_deleted;
     }
-    return store_empty_log(&vault->store, err);
+    return store_empty_log(&vault->files.store, err);
 }
 
 /* ---- Values ---- */
@@ -203,16 +122,16 @@ scrim_status scrim_vault_forget(scrim_vault *vault, size_t *n_forgotten, scrim_e
 static scrim_status unseal(scrim_vault *vault, str *value, str sealed, str name, scrim_error *err)
 {
     bool intact;
-    TRY(key_unseal(vault->key, &vault->scratch, &intact, sealed, name, err));
+    TRY(key_unseal(vault->files.key, &vault->scratch, &intact, sealed, name, err));
     *value = buf_view(&vault->scratch);
-    return intact ? SCRIM_OK : store_damaged(&vault->store, err);
+    return intact ? SCRIM_OK : store_damaged(&vault->files.store, err);
 }
 
 scrim_status vault_look_up(scrim_vault *vault, str *value, bool *found, const placeholder *name, scrim_error *err)
 {
     CLEANUP(store_reset) sqlite3_stmt *row = vault->statements[GET_BY_PLACEHOLDER];
     str label = str_from(name->text);
-    TRY(store_step(&vault->store, found, row, &label, 1, err));
+    TRY(store_step(&vault->files.store, found, row, &label, 1, err));
     return *found ? unseal(vault, value, store_column(row, 0), label, err) : SCRIM_OK;
 }
 
@@ -221,7 +140,7 @@ static scrim_status find_issued(scrim_vault *vault, placeholder *out, bool *foun
                                 scrim_error *err)
 {
     CLEANUP(store_reset) sqlite3_stmt *row = vault->statements[GET_BY_LOOKUP];
-    TRY(store_step(&vault->store, found, row, &lookup, 1, err));
+    TRY(store_step(&vault->files.store, found, row, &lookup, 1, err));
     if (!*found) {
         return SCRIM_OK;
     }
@@ -229,7 +148,7 @@ static scrim_status find_issued(scrim_vault *vault, placeholder *out, bool *foun
     str stored;
     TRY(unseal(vault, &stored, store_column(row, 1), name, err));
     if (name.len >= sizeof out->text || !str_equal(stored, value)) {
-        return store_damaged(&vault->store, err);
+        return store_damaged(&vault->files.store, err);
     }
     *out = (placeholder){0};
     memcpy(out->text, name.ptr, name.len);
@@ -241,15 +160,15 @@ static scrim_status next_numbered(scrim_vault *vault, placeholder *out, placehol
     CLEANUP(store_reset) sqlite3_stmt *count_up = vault->statements[COUNT_UP];
     CLEANUP(store_reset) sqlite3_stmt *row = vault->statements[GET_COUNT];
     str tag_name = str_from(placeholder_tag_name(tag));
-    TRY(store_step(&vault->store, NULL, count_up, &tag_name, 1, err));
-    TRY(store_step(&vault->store, NULL, row, &tag_name, 1, err));
+    TRY(store_step(&vault->files.store, NULL, count_up, &tag_name, 1, err));
+    TRY(store_step(&vault->files.store, NULL, row, &tag_name, 1, err));
     int64_t number = sqlite3_column_int64(row, 0);
     if (number < 1) {
-        return store_damaged(&vault->store, err);
+        return store_damaged(&vault->files.store, err);
     }
     if (number > PLACEHOLDER_MAX_NUMBER) {
         return error_set(err, SCRIM_ERR_LIMIT, "the vault %s has used up its numbers; use another vault",
-                         vault->path.ptr);
+                         vault->files.path.ptr);
     }
     *out = placeholder_numbered(tag, (uint32_t)number);
     return SCRIM_OK;
@@ -259,11 +178,11 @@ static scrim_status next_numbered(scrim_vault *vault, placeholder *out, placehol
 static scrim_status add_entry(scrim_vault *vault, bool *added, const placeholder *name, str lookup, str value,
                               scrim_error *err)
 {
-    TRY(key_seal(vault->key, &vault->scratch, value, str_from(name->text), err));
+    TRY(key_seal(vault->files.key, &vault->scratch, value, str_from(name->text), err));
     CLEANUP(store_reset) sqlite3_stmt *insert = vault->statements[ADD_ENTRY];
     const str columns[] = {str_from(name->text), lookup, buf_view(&vault->scratch)};
-    TRY(store_step(&vault->store, NULL, insert, columns, COUNT(columns), err));
-    *added = sqlite3_changes(vault->store.db) > 0;
+    TRY(store_step(&vault->files.store, NULL, insert, columns, COUNT(columns), err));
+    *added = sqlite3_changes(vault->files.store.db) > 0;
     return SCRIM_OK;
 }
 
@@ -271,7 +190,7 @@ scrim_status vault_issue(scrim_vault *vault, placeholder *out, str value, placeh
                          scrim_error *err)
 {
     unsigned char lookup_hash[KEY_HASH_BYTES];
-    key_hash(vault->key, lookup_hash, HASH_FOR_LOOKUP, (uint8_t)style, value);
+    key_hash(vault->files.key, lookup_hash, HASH_FOR_LOOKUP, (uint8_t)style, value);
     str lookup = {(const char *)lookup_hash, sizeof lookup_hash};
     bool done;
     TRY(find_issued(vault, out, &done, lookup, value, err));
@@ -282,9 +201,19 @@ scrim_status vault_issue(scrim_vault *vault, placeholder *out, str value, placeh
     /* Two values can hash to one id. The second then takes its next hash, and its entry remembers which. */
     for (uint8_t n = 0; !done && style != SCRIM_STYLE_NUMBERED && n < MAX_COLLISIONS; n++) {
         unsigned char hash[KEY_HASH_BYTES];
-        key_hash(vault->key, hash, HASH_FOR_PLACEHOLDER, n, value);
+        key_hash(vault->files.key, hash, HASH_FOR_PLACEHOLDER, n, value);
         *out = style == SCRIM_STYLE_UUID ? placeholder_uuid(hash) : placeholder_keyed(tag, hash);
         TRY(add_entry(vault, &done, out, lookup, value, err));
     }
-    return done ? SCRIM_OK : store_damaged(&vault->store, err);
+    return done ? SCRIM_OK : store_damaged(&vault->files.store, err);
+}
+
+scrim_status vault_keep(scrim_vault *vault, const placeholder *name, str value, scrim_error *err)
+{
+    /* Such an entry is never looked up by its value, which may have a placeholder of the vault's own too. */
+    enum { BY_NAME = SCRIM_STYLE_REDACT };
+    unsigned char lookup[KEY_HASH_BYTES];
+    key_hash(vault->files.key, lookup, HASH_FOR_LOOKUP, BY_NAME, str_from(name->text));
+    bool added;
+    return add_entry(vault, &added, name, (str){(const char *)lookup, sizeof lookup}, value, err);
 }

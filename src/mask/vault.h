@@ -12,13 +12,16 @@ typedef enum {
 
 MUST_USE scrim_status vault_begin(scrim_vault *vault, vault_access access, scrim_error *err);
 
-/* Commits if `work`, the status of what was done, is SCRIM_OK. Otherwise undoes all of it and gives `work` back. */
+/* As store_end. */
 MUST_USE scrim_status vault_end(scrim_vault *vault, scrim_status work, scrim_error *err);
 
 /* The placeholder of `value` in a restorable style: the one that it has, whatever its tag was then, or a new one.
  * It must not be shown before the transaction is committed. */
 MUST_USE scrim_status vault_issue(scrim_vault *vault, placeholder *out, str value, placeholder_tag tag,
                                   scrim_style style, scrim_error *err);
+
+/* Stores a value under a placeholder that was made elsewhere, unless the vault has that one. */
+MUST_USE scrim_status vault_keep(scrim_vault *vault, const placeholder *name, str value, scrim_error *err);
 
 /* If `*found`, `value` is the placeholder's, valid until the next call on the vault. */
 MUST_USE scrim_status vault_look_up(scrim_vault *vault, str *value, bool *found, const placeholder *name,

@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "model/checkpoint.h"
+#include "model/embedded.h"
 #include "model/qwen3.h"
 #include "model/tagger.h"
 
@@ -8,6 +9,7 @@
 #include "model/cuda/cuda.h"
 #endif
 
+#include <sodium.h>
 #include <stdlib.h>
 
 /* PII-Tracer is reported to miss values late in longer windows, and attention costs less in short ones. */
@@ -17,6 +19,7 @@ enum { TRACER_WINDOW_TOKENS = 1024, TRACER_OVERLAP_TOKENS = 256, MIN_WINDOW_TOKE
 struct model_files {
     checkpoint tracer;
     tagger_weights builtin;
+    bool f32;
 };
 
 typedef struct {
@@ -117,6 +120,7 @@ scrim_status model_open(model *m, const scrim_options *options, pool *threads, s
     if (m->files == NULL) {
         return error_no_memory(err);
     }
+    m->files->f32 = r.f32;
     bool builtin = options->model == NULL || strcmp(options->model, "builtin") == 0;
     return builtin ? open_builtin(m, r, err) : open_tracer(m, r, err);
 }
@@ -132,6 +136,20 @@ void model_close(model *m)
         free(m->files);
     }
     *m = (model){0};
+}
+
+scrim_status model_describe(const model *m, buf *out, scrim_error *err)
+{
+    TRY(buf_printf(out, err, "%s %d %zu %zu %a %a ", SCRIM_VERSION, m->files->f32, m->window_tokens, m->overlap_tokens,
+                   (double)m->begin_bias, (double)m->end_bias));
+    if (m->files->tracer.tokenizer != NULL) {
+        return BUF_PUSH(out, m->files->tracer.weights_file.identity, err);
+    }
+    /* The tagger is trained on the other two files, so it changes whenever they do. */
+    str tagger = embedded_tagger();
+    unsigned char hash[crypto_generichash_BYTES_MIN];
+    (void)crypto_generichash(hash, sizeof hash, (const unsigned char *)tagger.ptr, tagger.len, NULL, 0);
+    return BUF_PUSH(out, hash, err);
 }
 
 scrim_status model_tokenize(const model *m, buf *tokens, str text, scrim_error *err)

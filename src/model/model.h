@@ -20,6 +20,9 @@ typedef struct {
 MUST_USE scrim_status model_open(model *m, const scrim_options *options, pool *threads, scrim_error *err);
 void model_close(model *m);
 
+/* Appends bytes that differ between any two models, or ways of reading with one, that could find different spans. */
+MUST_USE scrim_status model_describe(const model *m, buf *out, scrim_error *err);
+
 /* Appends the tokens of `text`, valid UTF-8 of under 4 GiB, to `tokens`. */
 MUST_USE scrim_status model_tokenize(const model *m, buf *tokens, str text, scrim_error *err);
 
