@@ -111,6 +111,7 @@ typedef struct {
     bool rules_only;
     void (*progress)(void *context, double share_done); /* called on the scanning thread */
     void *progress_context;
+    float least_score; /* the model's spans are findings above this, from 0 to 1; the default is 0.40 */
 } scrim_options;
 
 #define SCRIM_OPTIONS_INIT                                                                                             \

@@ -145,7 +145,7 @@ static scrim_status create_folders_above(char *path, scrim_error *err)
     return SCRIM_OK;
 }
 
-scrim_status folder_path(buf *path, folder_kind kind, const char *name, scrim_error *err)
+scrim_status folder_path_to_read(buf *path, folder_kind kind, const char *name, scrim_error *err)
 {
     static const struct {
         const char *variable;
@@ -153,6 +153,7 @@ scrim_status folder_path(buf *path, folder_kind kind, const char *name, scrim_er
     } folders[] = {
         [FOLDER_STATE] = {"XDG_STATE_HOME", ".local/state"},
         [FOLDER_CACHE] = {"XDG_CACHE_HOME", ".cache"},
+        [FOLDER_CONFIG] = {"XDG_CONFIG_HOME", ".config"},
     };
     const char *own = nonempty_variable("SCRIM_HOME");
     const char *xdg = nonempty_variable(folders[kind].variable);
@@ -166,5 +167,11 @@ scrim_status folder_path(buf *path, folder_kind kind, const char *name, scrim_er
     } else {
         return error_set(err, SCRIM_ERR_IO, "no folder for Scrim's files: set HOME or SCRIM_HOME");
     }
+    return SCRIM_OK;
+}
+
+scrim_status folder_path(buf *path, folder_kind kind, const char *name, scrim_error *err)
+{
+    TRY(folder_path_to_read(path, kind, name, err));
     return create_folders_above(path->ptr, err);
 }

@@ -38,10 +38,13 @@ MUST_USE scrim_status new_file_commit(new_file *file, bool replace, scrim_error 
 /* Removes what was not committed. Accepts a zeroed new_file. */
 void new_file_close(new_file *file);
 
-typedef enum { FOLDER_STATE, FOLDER_CACHE } folder_kind;
+typedef enum { FOLDER_STATE, FOLDER_CACHE, FOLDER_CONFIG } folder_kind;
 
 /* Appends to the empty `path` that of `name` in one of Scrim's folders, with a NUL after it, and creates the folders
  * on the way. They follow XDG, unless SCRIM_HOME names one for all. */
 MUST_USE scrim_status folder_path(buf *path, folder_kind kind, const char *name, scrim_error *err);
+
+/* The same, but creates nothing. SCRIM_ERR_IO if the environment names no folder. */
+MUST_USE scrim_status folder_path_to_read(buf *path, folder_kind kind, const char *name, scrim_error *err);
 
 #endif

@@ -1,6 +1,8 @@
 #include "cli/cli.h"
 
 #include "base/file.h"
+#include "detect/detector.h"
+#include "gate/gate.h"
 
 #include <unistd.h>
 
@@ -29,12 +31,30 @@ scrim_status cli_open_text(cli *c, const char *path, scrim_error *err)
     return scrim_text_from_fd(&c->text, STDIN_FILENO, cli_input_name(path), c->settings.encoding, err);
 }
 
+scrim_status cli_load_config(cli *c, scrim_error *err)
+{
+    if (c->has_config) {
+        return SCRIM_OK;
+    }
+    config_free(&c->config);
+    TRY(config_load(&c->config, c->settings.config, err));
+    c->has_config = true;
+    return SCRIM_OK;
+}
+
+static void untangle(const void *context, buf *findings)
+{
+    gate_untangle(context, findings);
+}
+
 scrim_status cli_open_detector(cli *c, scrim_error *err)
 {
     if (c->detector != NULL) {
         return SCRIM_OK;
     }
+    TRY(cli_load_config(c, err));
     scrim_options options = c->settings.detector;
+    options.least_score = policy_least_score(&c->config.policy);
     options.progress = progress_report;
     options.progress_context = &c->progress;
     progress_start(&c->progress);
@@ -42,6 +62,8 @@ scrim_status cli_open_detector(cli *c, scrim_error *err)
         progress_show(&c->progress, "Loading the model");
     }
     TRY(scrim_detector_open(&c->detector, &options, err));
+    c->detector->sift = untangle;
+    c->detector->sift_context = &c->config.policy;
     progress_erase(&c->progress);
     /* Again, since the time to load says nothing of the time left. */
     progress_start(&c->progress);
@@ -94,5 +116,6 @@ void cli_close(cli *c)
     scrim_detector_close(c->detector);
     scrim_vault_close(c->vault);
     scrim_text_close(c->text);
+    config_free(&c->config);
     buf_free(&c->out);
 }

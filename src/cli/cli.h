@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 #include "cli/terminal.h"
+#include "gate/config.h"
 
 enum { EXIT_FOUND = 1, EXIT_ERROR = 2 };
 
@@ -12,6 +13,8 @@ struct cli {
     progress_line progress;
     buf out; /* waits for cli_flush */
     int exit_code;
+    config config; /* zeroed until cli_load_config */
+    bool has_config;
     /* Each is NULL until it is asked for, and is released by cli_close. */
     scrim_text *text;
     scrim_vault *vault;
@@ -34,7 +37,10 @@ const char *cli_input_name(const char *path);
 /* Replaces c->text. */
 MUST_USE scrim_status cli_open_text(cli *c, const char *path, scrim_error *err);
 
-/* Loads c->detector, unless it is loaded. That can be slow, so a command checks everything else first. */
+/* Loads c->config, unless it is loaded. */
+MUST_USE scrim_status cli_load_config(cli *c, scrim_error *err);
+
+/* Loads c->config and c->detector, unless they are loaded. That can be slow, so a command checks all else first. */
 MUST_USE scrim_status cli_open_detector(cli *c, scrim_error *err);
 
 /* Replaces c->result with that of c->text. */

@@ -13,6 +13,7 @@ typedef struct {
 /* What the command line asked for. A field left at zero was not given. */
 typedef struct {
     scrim_options detector;
+    const char *config;
     const char *encoding;
     const char *vault;
     const cli_choice *style;

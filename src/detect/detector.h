@@ -10,6 +10,9 @@ struct scrim_detector {
     pool *threads;
     model model; /* without an encoder when rules alone were asked for */
     progress progress;
+    /* May take out some of a text's findings before they are merged. NULL for none. */
+    void (*sift)(const void *context, buf *findings);
+    const void *sift_context;
 };
 
 #endif

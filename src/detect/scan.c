@@ -99,6 +99,9 @@ static scrim_status scan_all(scrim_detector *detector, scrim_result **results, s
     }
     for (size_t i = 0; i < n_texts; i++) {
         TRY(repeats_find(&results[i]->findings, texts[i], err));
+        if (detector->sift != NULL) {
+            detector->sift(detector->sift_context, &results[i]->findings);
+        }
         findings_merge(&results[i]->findings);
         TRY(findings_count_characters(&results[i]->findings, texts[i], err));
     }

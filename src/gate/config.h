@@ -26,6 +26,14 @@ typedef struct {
 MUST_USE scrim_status config_load(config *out, const char *path, scrim_error *err);
 void config_free(config *c);
 
+/* Checks that `url` is a server's root, and points `*out` to the config's own copy, without a last slash. `setting`
+ * names it in messages: "--upstream". */
+MUST_USE scrim_status config_set_url(config *c, const char **out, const char *url, const char *setting,
+                                     scrim_error *err);
+
+/* Points `*out` to the config's own copy of `text`. */
+MUST_USE scrim_status config_set_text(config *c, const char **out, str text, scrim_error *err);
+
 /* Whether a tool of that name fetches or searches the web, so that no credential is restored in its calls. */
 bool config_withholds_credentials(const config *c, str tool);
 

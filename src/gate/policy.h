@@ -19,6 +19,19 @@ typedef struct {
     buf actions; /* for categories and kinds */
 } policy;
 
+/* Without a local model. Free it with policy_free. */
+policy policy_defaults(void);
+void policy_free(policy *p);
+
+/* Sets the action for a category or a kind. SCRIM_ERR_ARGUMENT if `name` is neither. */
+MUST_USE scrim_status policy_set_action(policy *p, const char *name, gate_action action, scrim_error *err);
+
+/* The action for a kind: its own, set or by default, else its category's. False if scores decide. */
+bool policy_action(const policy *p, gate_action *out, const char *kind, scrim_category category);
+
+/* For scrim_options: the score above which the detector must report, for the thresholds to have their effect. */
+float policy_least_score(const policy *p);
+
 /* Appends bytes that differ between any two policies that could decide differently. */
 MUST_USE scrim_status policy_describe(buf *out, const policy *p, scrim_error *err);
 

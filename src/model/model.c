@@ -116,6 +116,10 @@ scrim_status model_open(model *m, const scrim_options *options, pool *threads, s
     TRY(either(&r.f32, options->precision, "--precision", "int8", "f32", err));
     TRY(either(&r.cuda, options->device, "--device", "cpu", "cuda", err));
     TRY(kernels_choose(&r.kernels, options->kernels, err));
+    if (!(options->least_score >= 0 && options->least_score < 1)) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "least_score must be from 0 to under 1");
+    }
+    m->least_score = options->least_score;
     m->files = calloc(1, sizeof *m->files);
     if (m->files == NULL) {
         return error_no_memory(err);

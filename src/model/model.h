@@ -13,6 +13,7 @@ typedef struct {
     size_t window_tokens; /* with overlap_tokens, the options' or the model's own */
     size_t overlap_tokens;
     float begin_bias, end_bias;
+    float least_score; /* of its spans; 0 for the default */
     struct model_files *files;
 } model;
 

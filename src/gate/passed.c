@@ -1,0 +1,65 @@
+/* Keeps what a policy passes apart from what it does not, where findings overlap. */
+#include "gate/gate.h"
+
+#include "detect/findings.h"
+
+static bool is_passed(const policy *p, const scrim_finding *f)
+{
+    return gate_action_for(p, f) == ACTION_PASS;
+}
+
+/* A rule knows better than the model what stands in its range. */
+static void drop_overruled(const policy *p, buf *findings)
+{
+    scrim_finding *all = BUF_ITEMS(findings, scrim_finding);
+    size_t count = BUF_COUNT(findings, scrim_finding);
+    size_t n_kept = 0;
+    size_t passed_end = 0;
+    for (size_t i = 0, ahead = 0; i < count; i++) {
+        for (; ahead < count && all[ahead].start <= all[i].start; ahead++) {
+            bool overrules = all[ahead].source == SCRIM_FROM_RULE && is_passed(p, &all[ahead]);
+            passed_end = overrules ? max_size(passed_end, all[ahead].end) : passed_end;
+        }
+        if (all[i].source == SCRIM_FROM_RULE || all[i].end > passed_end) {
+            all[n_kept++] = all[i];
+        }
+    }
+    findings->len = n_kept * sizeof *all;
+}
+
+void gate_untangle(const policy *p, buf *findings)
+{
+    findings_sort(findings);
+    drop_overruled(p, findings);
+    scrim_finding *all = BUF_ITEMS(findings, scrim_finding);
+    size_t count = BUF_COUNT(findings, scrim_finding);
+    size_t n_kept = 0;
+    size_t masked_end = 0;
+    for (size_t i = 0, next_masked = 0; i < count; i++) {
+        while (next_masked < count && (next_masked < i || is_passed(p, &all[next_masked]))) {
+            next_masked++;
+        }
+        bool overlaps = all[i].start < masked_end || (next_masked < count && all[next_masked].start < all[i].end);
+        if (next_masked == i) {
+            masked_end = max_size(masked_end, all[i].end);
+        }
+        if (next_masked == i || !overlaps) {
+            all[n_kept++] = all[i];
+        }
+    }
+    findings->len = n_kept * sizeof *all;
+}
+
+void gate_drop_passed(const policy *p, buf *findings)
+{
+    findings_sort(findings);
+    drop_overruled(p, findings);
+    scrim_finding *all = BUF_ITEMS(findings, scrim_finding);
+    size_t n_kept = 0;
+    for (size_t i = 0; i < BUF_COUNT(findings, scrim_finding); i++) {
+        if (!is_passed(p, &all[i])) {
+            all[n_kept++] = all[i];
+        }
+    }
+    findings->len = n_kept * sizeof *all;
+}

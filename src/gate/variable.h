@@ -1,0 +1,45 @@
+/* Reads one variable as a shell or a program prints it. The text may stand in a JSON string, or in several: `depth` is
+ * the number of backslashes before the n of a line break there, 0 in plain text and then 1, 2 or 4. */
+#ifndef SCRIM_GATE_VARIABLE_H
+#define SCRIM_GATE_VARIABLE_H
+
+#include "base/str.h"
+
+enum { VARIABLE_MAX_DEPTH = 4 };
+
+typedef enum {
+    FORM_PLAIN,   /* NAME=value */
+    FORM_DECLARE, /* declare -x NAME="value" */
+    FORM_EXPORT,  /* export NAME='value' */
+    FORM_TABLE,   /* NAME      value */
+    FORM_LIST,    /* Name : NAME, above Value : value */
+    FORM_MEMBER,  /* "NAME": "value" */
+    N_FORMS,
+} variable_form;
+
+typedef struct {
+    variable_form form;
+    str name;
+    size_t value_at; /* its first byte, or the quote before it */
+    bool is_indented;
+} variable_head;
+
+/* The value without its quotes, and where the variable stops: at a line break, or past a closing quote. */
+typedef struct {
+    size_t start, end;
+    size_t stop;
+    bool ends_string; /* the string that holds the text ends with it */
+} variable_value;
+
+/* The depth of the line break, or of the text inside the quote, that is at `at`, by the backslashes before it. */
+size_t variable_depth_at(str text, size_t at);
+
+/* Each reads a fixed amount at most. One is for a line that starts at `at`, the other for a key whose quote is there.
+ */
+bool variable_read_line(variable_head *out, str text, size_t at, size_t depth);
+bool variable_read_member(variable_head *out, str text, size_t at);
+
+/* `enclosing` is the quote of the string that holds the text, unless `depth` is 0. */
+variable_value variable_read_value(const variable_head *head, str text, size_t depth, char enclosing);
+
+#endif
