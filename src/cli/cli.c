@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/file.h"
-#include "detect/detector.h"
+#include "detect/sift.h"
 #include "gate/gate.h"
 
 #include <unistd.h>
@@ -62,8 +62,7 @@ scrim_status cli_open_detector(cli *c, scrim_error *err)
         progress_show(&c->progress, "Loading the model");
     }
     TRY(scrim_detector_open(&c->detector, &options, err));
-    c->detector->sift = untangle;
-    c->detector->sift_context = &c->config.policy;
+    detector_sift_with(c->detector, untangle, &c->config.policy);
     progress_erase(&c->progress);
     /* Again, since the time to load says nothing of the time left. */
     progress_start(&c->progress);

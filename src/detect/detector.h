@@ -2,6 +2,7 @@
 #ifndef SCRIM_DETECT_DETECTOR_H
 #define SCRIM_DETECT_DETECTOR_H
 
+#include "detect/sift.h"
 #include "detect/windows.h"
 #include "rules/rules.h"
 
@@ -10,8 +11,7 @@ struct scrim_detector {
     pool *threads;
     model model; /* without an encoder when rules alone were asked for */
     progress progress;
-    /* May take out some of a text's findings before they are merged. NULL for none. */
-    void (*sift)(const void *context, buf *findings);
+    findings_sifter *sift; /* or NULL */
     const void *sift_context;
 };
 
