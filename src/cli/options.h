@@ -16,6 +16,11 @@ typedef struct {
     const char *config;
     const char *encoding;
     const char *vault;
+    const char *upstream;
+    const char *local_url;
+    const char *local_model;
+    const char *bind;
+    const char *port;
     const cli_choice *style;
     const cli_choice *format;
     size_t tokens;

@@ -4,6 +4,8 @@
 
 #include "gateway/screen.h"
 
+enum { SERVER_MAX_CONNECTIONS = 512 };
+
 typedef struct server server;
 
 /* All of it is borrowed. */
@@ -23,6 +25,9 @@ void server_stop(server *s);
 
 /* "http://127.0.0.1:8002" */
 const char *server_root(const server *s);
+
+/* Whether it listens on more than loopback. */
+bool server_is_exposed(const server *s);
 
 typedef struct {
     size_t n_sent; /* upstream */

@@ -1,0 +1,86 @@
+#include "gateway/http/destination.h"
+
+#include "gateway/http/caller.h"
+#include "gateway/http/headers.h"
+
+#include <curl/curl.h>
+#include <stdlib.h>
+
+static const char *const default_roots[N_PROVIDERS] = {
+    [PROVIDER_OPENAI] = "https://api.openai.com",
+    [PROVIDER_ANTHROPIC] = "https://api.anthropic.com",
+    [PROVIDER_GOOGLE] = "https://generativelanguage.googleapis.com",
+};
+
+/* Where Codex goes when it is logged in with ChatGPT. */
+static const char chatgpt_root[] = "https://chatgpt.com/backend-api/codex";
+
+typedef struct {
+    CURLU *handle;
+    char *host;
+    char *port;
+} url_parts;
+
+static void url_parts_free(url_parts *parts)
+{
+    curl_free(parts->host);
+    curl_free(parts->port);
+    curl_url_cleanup(parts->handle);
+}
+
+static bool read_url(url_parts *out, const char *url)
+{
+    out->handle = curl_url();
+    return out->handle != NULL && curl_url_set(out->handle, CURLUPART_URL, url, 0) == CURLUE_OK &&
+           curl_url_get(out->handle, CURLUPART_HOST, &out->host, 0) == CURLUE_OK &&
+           curl_url_get(out->handle, CURLUPART_PORT, &out->port, CURLU_DEFAULT_PORT) == CURLUE_OK;
+}
+
+static scrim_status read_destination(destination *out, const char *noun, const char *url, uint16_t own_port,
+                                     scrim_error *err)
+{
+    CLEANUP(url_parts_free) url_parts parts = {0};
+    if (!read_url(&parts, url)) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "the address of %s is not a URL", noun);
+    }
+    out->root = url;
+    out->noun = noun;
+    /* Servers print 0.0.0.0 as their address, and a connection to it stays on this machine. */
+    out->is_direct = host_is_loopback(parts.host) || strcmp(parts.host, "0.0.0.0") == 0;
+    if (out->is_direct && strtoul(parts.port, NULL, 10) == own_port) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "the URL of %s names the gateway's own port", noun);
+    }
+    return SCRIM_OK;
+}
+
+scrim_status destinations_read(destinations *out, const config *c, uint16_t own_port, scrim_error *err)
+{
+    for (size_t p = 0; p < N_PROVIDERS; p++) {
+        const char *url = c->upstreams[p] != NULL ? c->upstreams[p] : default_roots[p];
+        TRY(read_destination(&out->providers[p], "the upstream", url, own_port, err));
+    }
+    if (c->upstreams[PROVIDER_OPENAI] == NULL) {
+        TRY(read_destination(&out->chatgpt, "the upstream", chatgpt_root, own_port, err));
+        out->chatgpt.lacks_version = true;
+    }
+    if (c->local_url != NULL) {
+        TRY(read_destination(&out->local, "the local model", c->local_url, own_port, err));
+        /* It gets text in clear. */
+        out->local.is_direct = true;
+    }
+    return SCRIM_OK;
+}
+
+const destination *destination_for(const destinations *d, provider p, const buf *headers)
+{
+    bool is_chatgpt = p == PROVIDER_OPENAI && headers_find(headers, "chatgpt-account-id") != NULL;
+    return is_chatgpt && d->chatgpt.root != NULL ? &d->chatgpt : &d->providers[p];
+}
+
+scrim_status destination_url(buf *out, const destination *to, str path, scrim_error *err)
+{
+    if (to->lacks_version && str_starts_with(path, STR("/v1/"))) {
+        path = str_slice(path, strlen("/v1"), path.len);
+    }
+    return buf_printf(out, err, "%s%.*s", to->root, (int)path.len, path.ptr);
+}

@@ -1,0 +1,259 @@
+#include "gateway/http/visit.h"
+
+#include "gateway/http/headers.h"
+#include "gateway/http/relay.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* No answer can be given in the middle of an upload, so one of unknown length is read on, as far as this. */
+enum { MAX_UPLOAD_BYTES = 4 * REQUEST_MAX_BYTES, STREAM_BLOCK_BYTES = 16 << 10 };
+
+/* So that the user can tell the gateway's errors from the provider's. */
+#define SIGNATURE "Scrim: "
+
+struct visit {
+    venue *shared;
+    client *client;
+    bool has_begun;
+    bool is_body_unread;
+    bool is_aborted;
+    inbound in;
+    size_t n_uploaded;
+    buf body;
+    request *req;
+    exchange *exchange;
+    outbound out;
+    relay relay;
+    size_t n_given; /* of the bytes that the relay has ready */
+    buf error_body;
+};
+
+static bool is_gone(void *context)
+{
+    return client_is_gone(context);
+}
+
+visit *visit_open(venue *shared, client *c, const char *target)
+{
+    visit *v = malloc(sizeof *v);
+    if (v == NULL) {
+        return NULL;
+    }
+    *v = (visit){.shared = shared, .client = c, .body.max_len = REQUEST_MAX_BYTES, .relay.watch = {is_gone, c}};
+    if (buf_printf(&v->in.target, NULL, "%s", target) != SCRIM_OK) {
+        visit_close(v);
+        return NULL;
+    }
+    return v;
+}
+
+void visit_close(visit *v)
+{
+    if (v == NULL) {
+        return;
+    }
+    if (v->is_body_unread) {
+        client_linger(v->client);
+    }
+    relay_free(&v->relay);
+    outbound_free(&v->out);
+    exchange_close(v->exchange);
+    request_close(v->req);
+    buf_free(&v->body);
+    buf_free(&v->error_body);
+    inbound_free(&v->in);
+    free(v);
+}
+
+/* ---- Errors ---- */
+
+typedef struct {
+    char text[sizeof SIGNATURE + sizeof((scrim_error){0}.message)];
+} signed_message;
+
+static signed_message sign(const char *message)
+{
+    signed_message out;
+    bool is_signed = str_starts_with(str_from(message), STR("Scrim"));
+    (void)snprintf(out.text, sizeof out.text, "%s%s", is_signed ? "" : SIGNATURE, message);
+    return out;
+}
+
+static void report(visit *v, atomic_size_t *count, const char *message)
+{
+    const server_options *options = &v->shared->options;
+    *count += 1;
+    if (options->report != NULL) {
+        options->report(options->report_context, message);
+    }
+}
+
+static enum MHD_Result answer_whole(visit *v, unsigned status, const buf *headers, buf *body)
+{
+    return client_answer(v->client, status, headers,
+                         MHD_create_response_from_buffer(body->len, body->ptr, MHD_RESPMEM_PERSISTENT));
+}
+
+static enum MHD_Result answer_error(visit *v, unsigned status, const char *message)
+{
+    CLEANUP(buf_free) buf headers = {0};
+    bool may_pass = status == MHD_HTTP_BAD_GATEWAY;
+    if (provider_error_body(&v->error_body, v->in.provider, status, sign(message).text, NULL) != SCRIM_OK ||
+        headers_add(&headers, STR("Content-Type"), STR("application/json"), NULL) != SCRIM_OK ||
+        (!may_pass && headers_add(&headers, STR("x-should-retry"), STR("false"), NULL) != SCRIM_OK)) {
+        return MHD_NO;
+    }
+    return answer_whole(v, status, &headers, &v->error_body);
+}
+
+static enum MHD_Result fail(visit *v, unsigned status, const scrim_error *err)
+{
+    report(v, &v->shared->n_failed, err->message);
+    return answer_error(v, status, err->message);
+}
+
+static unsigned status_for(scrim_status status)
+{
+    if (status == SCRIM_ERR_TEXT) {
+        return MHD_HTTP_BAD_REQUEST;
+    }
+    return status == SCRIM_ERR_LIMIT ? MHD_HTTP_CONTENT_TOO_LARGE : MHD_HTTP_INTERNAL_SERVER_ERROR;
+}
+
+/* ---- The reply ---- */
+
+/* Leaves the relay ended if the dialect has an event for the error. */
+static void abort_stream(visit *v)
+{
+    relay *y = &v->relay;
+    if (!client_is_gone(v->client)) {
+        report(v, &v->shared->n_failed, y->fault.message);
+        y->state = relay_abort(y, sign(y->fault.message).text) ? RELAY_ENDED : y->state;
+    }
+}
+
+static ssize_t give_stream(void *context, uint64_t position, char *to, size_t room)
+{
+    (void)position;
+    visit *v = context;
+    relay *y = &v->relay;
+    if (v->n_given == y->ready.len) {
+        v->n_given = y->ready.len = 0;
+        relay_pull(y);
+    }
+    bool has_failed = y->state == RELAY_BROKEN || y->state == RELAY_UNRESTORED;
+    if (has_failed && !v->is_aborted) {
+        v->is_aborted = true;
+        abort_stream(v);
+    }
+    size_t n = min_size(room, y->ready.len - v->n_given);
+    if (n == 0) {
+        return y->state == RELAY_ENDED ? MHD_CONTENT_READER_END_OF_STREAM : MHD_CONTENT_READER_END_WITH_ERROR;
+    }
+    memcpy(to, y->ready.ptr + v->n_given, n);
+    v->n_given += n;
+    return (ssize_t)n;
+}
+
+static enum MHD_Result relay_reply(visit *v, bool is_local)
+{
+    relay *y = &v->relay;
+    *(is_local ? &v->shared->n_local : &v->shared->n_sent) += 1;
+    const request *restored = !is_local && v->in.route->has_reply_text ? v->req : NULL;
+    relay_start(y, v->shared->pool, &v->out, restored, exchange_restorer(v->exchange));
+    if (y->state == RELAY_ENDED) {
+        return answer_whole(v, y->got.status, &y->got.headers, &y->ready);
+    }
+    if (y->state == RELAY_RUNNING || y->ready.len > 0) {
+        return client_answer(
+            v->client, y->got.status, &y->got.headers,
+            MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK_BYTES, give_stream, v, NULL));
+    }
+    if (client_is_gone(v->client)) {
+        return MHD_NO;
+    }
+    return fail(v, y->state == RELAY_BROKEN ? MHD_HTTP_BAD_GATEWAY : provider_refusal_status(v->in.provider),
+                &y->fault);
+}
+
+/* ---- The request ---- */
+
+static scrim_status prepare(visit *v, verdict *out, scrim_error *err)
+{
+    const venue *shared = v->shared;
+    const inbound *in = &v->in;
+    const destination *upstream = destination_for(&shared->destinations, in->provider, &in->headers);
+    TRY(in->route->has_body ? coding_decode(in->coding, &v->body, REQUEST_MAX_BYTES, err) : SCRIM_OK);
+    TRY(request_read(&v->req, in->route, in->route->has_body ? buf_view(&v->body) : STR(""), err));
+    TRY(outbound_add_sides(&v->out, v->req, in, err));
+    TRY(exchange_open(&v->exchange, shared->options.screen, upstream->root, err));
+    TRY(exchange_screen(v->exchange, out, v->req, v->relay.watch, err));
+    if (out->action == ACTION_PASS || out->action == ACTION_MASK) {
+        return outbound_write(&v->out, upstream, in, v->req, out->note, err);
+    }
+    if (out->action != ACTION_LOCAL) {
+        return SCRIM_OK;
+    }
+    if (shared->destinations.local.root == NULL) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "the request must stay local, but no local model is configured");
+    }
+    return outbound_write_local(&v->out, &shared->destinations.local, in, v->req, shared->options.config->local_model,
+                                err);
+}
+
+static enum MHD_Result finish_request(visit *v)
+{
+    scrim_error err;
+    if (v->n_uploaded > REQUEST_MAX_BYTES) {
+        return fail(v, inbound_too_large(&err), &err);
+    }
+    verdict decided = {0};
+    scrim_status status = prepare(v, &decided, &err);
+    if (status != SCRIM_OK) {
+        return client_is_gone(v->client) ? MHD_NO : fail(v, status_for(status), &err);
+    }
+    if (v->out.to == NULL) {
+        report(v, &v->shared->n_rejected, decided.message);
+        return answer_error(v, provider_refusal_status(v->in.provider), decided.message);
+    }
+    return relay_reply(v, decided.action == ACTION_LOCAL);
+}
+
+static enum MHD_Result take_piece(visit *v, str piece)
+{
+    v->n_uploaded += piece.len;
+    if (v->n_uploaded > REQUEST_MAX_BYTES) {
+        buf_free(&v->body);
+        return v->n_uploaded <= MAX_UPLOAD_BYTES ? MHD_YES : MHD_NO;
+    }
+    return buf_append(&v->body, piece, NULL) == SCRIM_OK ? MHD_YES : MHD_NO;
+}
+
+static enum MHD_Result begin_request(visit *v, const char *method)
+{
+    scrim_error err;
+    v->has_begun = true;
+    v->in.method = method;
+    if (client_read_headers(v->client, &v->in.headers, &err) != SCRIM_OK) {
+        return MHD_NO;
+    }
+    unsigned status = inbound_admit(&v->in, v->shared->own, &err);
+    if (status == 0) {
+        return buf_reserve(&v->body, v->in.declared_bytes, NULL) == SCRIM_OK ? MHD_YES : MHD_NO;
+    }
+    v->is_body_unread = true;
+    if (status == MHD_HTTP_OK) {
+        return answer_whole(v, status, &(buf){0}, &v->body);
+    }
+    /* Codex tries a WebSocket as a matter of course, so that is no fault. */
+    return status == MHD_HTTP_UPGRADE_REQUIRED ? answer_error(v, status, err.message) : fail(v, status, &err);
+}
+
+enum MHD_Result visit_step(visit *v, const char *method, str piece)
+{
+    if (!v->has_begun) {
+        return begin_request(v, method);
+    }
+    return piece.len > 0 ? take_piece(v, piece) : finish_request(v);
+}
