@@ -7,6 +7,12 @@
 
 size_t text_len(const scrim_text *text);
 
+/* For CLEANUP. */
+static inline void text_close_at(scrim_text **text)
+{
+    scrim_text_close(*text);
+}
+
 /* Gives bytes [start, end), which must lie within the text. They stay valid until the text's next read. Reading a
  * file forwards in small steps is cheap. Bytes that differ from those seen at opening are SCRIM_ERR_IO. */
 MUST_USE scrim_status text_read(scrim_text *text, str *out, size_t start, size_t end, scrim_error *err);

@@ -144,8 +144,8 @@ void model_close(model *m)
 
 scrim_status model_describe(const model *m, buf *out, scrim_error *err)
 {
-    TRY(buf_printf(out, err, "%s %d %zu %zu %a %a ", SCRIM_VERSION, m->files->f32, m->window_tokens, m->overlap_tokens,
-                   (double)m->begin_bias, (double)m->end_bias));
+    TRY(buf_printf(out, err, "%s %d %zu %zu %a %a %a ", SCRIM_VERSION, m->files->f32, m->window_tokens,
+                   m->overlap_tokens, (double)m->begin_bias, (double)m->end_bias, (double)m->least_score));
     if (m->files->tracer.tokenizer != NULL) {
         return BUF_PUSH(out, m->files->tracer.weights_file.identity, err);
     }

@@ -1,0 +1,61 @@
+/* A text is known by all that comes before it, as it is to the provider's cache: its key is chained over them. */
+#include "gateway/screen/passage.h"
+
+#include <stdlib.h>
+
+void passages_free(passages *all)
+{
+    for (size_t i = 0; i < all->count; i++) {
+        record_free(&all->items[i].edits);
+        unescaped_free(&all->items[i].view);
+        buf_free(&all->items[i].findings);
+    }
+    free(all->items);
+}
+
+static digest chain_on(const history *h, digest chain, const passage *p)
+{
+    const uint8_t manner[] = {(uint8_t)p->in->origin, p->in->is_number};
+    digest link = history_key(h, RECORD_SENT, history_hash(h, (str){(const char *)manner, sizeof manner}), p->hash);
+    return history_key(h, RECORD_SENT, chain, link);
+}
+
+static scrim_status recall(passage *p, const exchange *x, scrim_error *err)
+{
+    history *h = x->screen->history;
+    TRY(history_get(h, &p->edits, p->sent_key, err));
+    if (p->edits.found) {
+        bool same_policy = str_equal(digest_view(&p->edits.stamp), digest_view(&x->screen->policy_stamp));
+        p->state = same_policy ? PASSAGE_SENT : PASSAGE_SENT_UNDER_ANOTHER_POLICY;
+    }
+    if (p->state != PASSAGE_SENT && p->in->origin == ORIGIN_ASSISTANT) {
+        CLEANUP(record_free) record echo = {0};
+        TRY(history_get(h, &echo, history_key(h, RECORD_ECHOED, x->scope, p->hash), err));
+        /* No policy can keep from upstream what it wrote itself. */
+        p->state = echo.found ? PASSAGE_ECHOED : p->state;
+        TRY(p->edits.found ? SCRIM_OK : buf_append(&p->edits.body, buf_view(&echo.body), err));
+    }
+    return marks_fit(buf_view(&p->edits.body), p->in->text) ? SCRIM_OK : history_damaged(h, err);
+}
+
+scrim_status passages_recall(passages *out, const exchange *x, const request *req, scrim_error *err)
+{
+    size_t count;
+    const request_text *texts = request_texts(req, &count);
+    out->items = calloc(max_size(count, 1), sizeof *out->items);
+    if (out->items == NULL) {
+        return error_no_memory(err);
+    }
+    out->count = count;
+    digest chain = x->scope;
+    for (size_t i = 0; i < count; i++) {
+        passage *p = &out->items[i];
+        *p = (passage){.in = &texts[i], .hash = history_hash(x->screen->history, texts[i].text)};
+        if (p->in->origin != ORIGIN_SIDE) {
+            chain = chain_on(x->screen->history, chain, p);
+            p->sent_key = chain;
+            TRY(recall(p, x, err));
+        }
+    }
+    return SCRIM_OK;
+}
