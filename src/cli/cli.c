@@ -1,8 +1,8 @@
 #include "cli/cli.h"
 
 #include "base/file.h"
-#include "detect/sift.h"
-#include "gate/gate.h"
+#include "detect/adjust.h"
+#include "detect/result.h"
 
 #include <unistd.h>
 
@@ -62,6 +62,7 @@ scrim_status cli_open_detector(cli *c, scrim_error *err)
         progress_show(&c->progress, "Loading the model");
     }
     TRY(scrim_detector_open(&c->detector, &options, err));
+    TRY(detector_add_own_names(c->detector, err));
     detector_sift_with(c->detector, untangle, &c->config.policy);
     progress_erase(&c->progress);
     /* Again, since the time to load says nothing of the time left. */
@@ -74,6 +75,14 @@ scrim_status cli_scan(cli *c, scrim_error *err)
     scrim_result_free(c->result);
     c->result = NULL;
     return scrim_scan(c->detector, &c->result, c->text, err);
+}
+
+scrim_status cli_decide(cli *c, gate_decision *out, scrim_text *text, const scrim_result *result, scrim_error *err)
+{
+    gate_facts facts;
+    TRY(gate_observe(&facts, &c->config.policy, text, &result->findings, result->sensitivity, err));
+    *out = gate_decide(&c->config.policy, &facts);
+    return SCRIM_OK;
 }
 
 static scrim_status write_output(void *context, const char *bytes, size_t len, scrim_error *err)

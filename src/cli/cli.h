@@ -5,6 +5,7 @@
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "gate/config.h"
+#include "gate/gate.h"
 
 enum { EXIT_FOUND = 1, EXIT_ERROR = 2 };
 
@@ -24,6 +25,7 @@ struct cli {
 
 extern const cli_command scan_command;
 extern const cli_command mask_command;
+extern const cli_command gate_command;
 extern const cli_command restore_command;
 extern const cli_command forget_command;
 extern const cli_command bench_command;
@@ -46,6 +48,10 @@ MUST_USE scrim_status cli_open_detector(cli *c, scrim_error *err);
 
 /* Replaces c->result with that of c->text. */
 MUST_USE scrim_status cli_scan(cli *c, scrim_error *err);
+
+/* What the gate does with `text`, whose scan gave `result`. */
+MUST_USE scrim_status cli_decide(cli *c, gate_decision *out, scrim_text *text, const scrim_result *result,
+                                 scrim_error *err);
 
 /* Writes c->out to standard output and empties it. */
 MUST_USE scrim_status cli_flush(cli *c, scrim_error *err);

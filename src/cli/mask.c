@@ -1,7 +1,10 @@
 /* scrim mask */
-#include "cli/cli.h"
+#include "cli/mask.h"
 
 #include "base/text.h"
+#include "detect/findings.h"
+#include "detect/result.h"
+#include "gate/dump.h"
 
 static const cli_choice styles[] = {
     {"numbered", SCRIM_STYLE_NUMBERED},
@@ -25,20 +28,40 @@ static scrim_format choose_format(const cli_choice *given, const char *path)
     return format != NULL ? (scrim_format)format->value : SCRIM_FORMAT_TEXT;
 }
 
-static scrim_status run_mask(cli *c, scrim_error *err)
+static scrim_style choose_style(const cli_choice *given)
 {
-    const cli_settings *s = &c->settings;
-    scrim_style style = s->style != NULL ? (scrim_style)s->style->value : SCRIM_STYLE_NUMBERED;
-    TRY(cli_open_text(c, cli_path(c, 0), err));
-    TRY(text_check_writable(c->text, err));
-    TRY(style != SCRIM_STYLE_REDACT ? scrim_vault_open(&c->vault, s->vault, err) : SCRIM_OK);
-    TRY(cli_open_detector(c, err));
-    TRY(cli_scan(c, err));
-    return scrim_mask(c->vault, cli_writer(c), c->text, c->result, style, choose_format(s->format, cli_path(c, 0)),
-                      err);
+    return given != NULL ? (scrim_style)given->value : SCRIM_STYLE_NUMBERED;
 }
 
-static const cli_option mask_options[] = {
+scrim_status mask_scan(cli *c, scrim_error *err)
+{
+    const cli_settings *s = &c->settings;
+    TRY(cli_load_config(c, err));
+    TRY(cli_open_text(c, cli_path(c, 0), err));
+    TRY(text_check_writable(c->text, err));
+    TRY(choose_style(s->style) != SCRIM_STYLE_REDACT ? scrim_vault_open(&c->vault, s->vault, err) : SCRIM_OK);
+    TRY(cli_open_detector(c, err));
+    return cli_scan(c, err);
+}
+
+scrim_status mask_write(cli *c, scrim_error *err)
+{
+    const cli_settings *s = &c->settings;
+    buf *findings = &c->result->findings;
+    TRY(dump_find(findings, c->text, err));
+    gate_drop_passed(&c->config.policy, findings);
+    findings_merge(findings);
+    return scrim_mask(c->vault, cli_writer(c), c->text, c->result, choose_style(s->style),
+                      choose_format(s->format, cli_path(c, 0)), err);
+}
+
+static scrim_status run_mask(cli *c, scrim_error *err)
+{
+    TRY(mask_scan(c, err));
+    return mask_write(c, err);
+}
+
+const cli_option mask_options[] = {
     {"style", OPTION_CHOICE, SETS(style), "NAME", "the placeholders' look (default: numbered):", styles},
     {"format", OPTION_CHOICE, SETS(format), "NAME", "the syntax to keep (default: by the file's extension):", formats},
     {0},

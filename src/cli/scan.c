@@ -75,6 +75,7 @@ static void sum_up(cli *c, size_t n_findings)
 static scrim_status run_scan(cli *c, scrim_error *err)
 {
     TRY(check_settings(&c->settings, err));
+    TRY(cli_load_config(c, err));
     if (c->settings.logits) {
         return scan_logits(c, err);
     }

@@ -8,7 +8,8 @@
 MUST_USE scrim_status scan_write_listing(cli *c, const char *path, scrim_error *err);
 
 /* A result as one line of JSON. `label` is a member to put first, with its comma, or is empty. */
-MUST_USE scrim_status scan_write_result(cli *c, str label, const scrim_result *result, scrim_error *err);
+MUST_USE scrim_status scan_write_result(cli *c, str label, scrim_text *text, const scrim_result *result,
+                                        scrim_error *err);
 
 /* c->result as one line of JSON, naming its file unless `path` is NULL. */
 MUST_USE scrim_status scan_write_file_result(cli *c, const char *path, scrim_error *err);

@@ -21,8 +21,10 @@ static scrim_status begin_item(cli *c, size_t index, scrim_error *err)
     return buf_append(&c->out, index > 0 ? STR(",") : STR(""), err);
 }
 
-scrim_status scan_write_result(cli *c, str label, const scrim_result *result, scrim_error *err)
+scrim_status scan_write_result(cli *c, str label, scrim_text *text, const scrim_result *result, scrim_error *err)
 {
+    gate_decision decision;
+    TRY(cli_decide(c, &decision, text, result, err));
     TRY(buf_append(&c->out, STR("{"), err));
     TRY(buf_append(&c->out, label, err));
     TRY(buf_append(&c->out, STR("\"findings\":["), err));
@@ -30,7 +32,8 @@ scrim_status scan_write_result(cli *c, str label, const scrim_result *result, sc
         TRY(begin_item(c, i, err));
         TRY(append_finding(&c->out, scrim_result_finding(result, i), err));
     }
-    return buf_printf(&c->out, err, "],\"sensitivity\":%.4f}\n", (double)scrim_result_sensitivity(result));
+    return buf_printf(&c->out, err, "],\"sensitivity\":%.4f,\"action\":\"%s\"}\n",
+                      (double)scrim_result_sensitivity(result), action_name(decision.action));
 }
 
 static scrim_status append_file_label(buf *label, const char *path, scrim_error *err)
@@ -50,7 +53,7 @@ scrim_status scan_write_file_result(cli *c, const char *path, scrim_error *err)
 {
     CLEANUP(buf_free) buf label = {0};
     TRY(path != NULL ? append_file_label(&label, path, err) : SCRIM_OK);
-    return scan_write_result(c, buf_view(&label), c->result, err);
+    return scan_write_result(c, buf_view(&label), c->text, c->result, err);
 }
 
 /* Nine digits give back the same float. */

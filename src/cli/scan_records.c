@@ -45,7 +45,7 @@ static scrim_status scan_group(cli *c, size_t *n_findings, record_reader *reader
     TRY(g.count > 0 ? scrim_scan_many(c->detector, g.results, g.texts, g.count, err) : SCRIM_OK);
     for (size_t i = 0; i < g.count; i++) {
         *n_findings += scrim_result_count(g.results[i]);
-        TRY(scan_write_result(c, buf_view(&g.records[i].label), g.results[i], err));
+        TRY(scan_write_result(c, buf_view(&g.records[i].label), g.texts[i], g.results[i], err));
     }
     return cli_flush(c, err);
 }

@@ -43,12 +43,6 @@ scrim_status scrim_detector_open(scrim_detector **out, const scrim_options *opti
     return SCRIM_OK;
 }
 
-void detector_sift_with(scrim_detector *detector, findings_sifter *sift, const void *context)
-{
-    detector->sift = sift;
-    detector->sift_context = context;
-}
-
 void scrim_detector_close(scrim_detector *detector)
 {
     if (detector == NULL) {

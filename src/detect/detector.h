@@ -2,7 +2,7 @@
 #ifndef SCRIM_DETECT_DETECTOR_H
 #define SCRIM_DETECT_DETECTOR_H
 
-#include "detect/sift.h"
+#include "detect/adjust.h"
 #include "detect/windows.h"
 #include "rules/rules.h"
 

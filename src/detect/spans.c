@@ -86,14 +86,14 @@ static scrim_status add_span(buf *findings, tagged_text in, size_t first, size_t
                        .source = SCRIM_FROM_MODEL,
                        .score = (float)(total / (double)(last + 1 - first))};
     trim(&f, in.text);
-    if (f.score <= FINDING_LEAST_SCORE || f.start >= f.end) {
+    if (f.score <= in.least_score || f.start >= f.end) {
         return SCRIM_OK;
     }
     grow_to_words(&f, in.text);
     return is_plausible(&f, in.text) ? BUF_PUSH(findings, f, err) : SCRIM_OK;
 }
 
-scrim_status spans_find(buf *findings, tagged_text in, viterbi_biases biases, scrim_error *err)
+static scrim_status decode(buf *findings, tagged_text in, viterbi_biases biases, scrim_error *err)
 {
     CLEANUP(buf_free) buf labels = {0};
     TRY(viterbi_decode(&labels, in.logits, in.n_tokens, biases, err));
@@ -108,4 +108,22 @@ scrim_status spans_find(buf *findings, tagged_text in, viterbi_biases biases, sc
         }
     }
     return SCRIM_OK;
+}
+
+static float log_odds(float probability)
+{
+    return logf(probability / (1 - probability));
+}
+
+scrim_status spans_find(buf *findings, tagged_text in, viterbi_biases biases, scrim_error *err)
+{
+    in.least_score = in.least_score > 0 ? in.least_score : FINDING_LEAST_SCORE;
+    TRY(decode(findings, in, biases, err));
+    if (in.least_score >= FINDING_LEAST_SCORE) {
+        return SCRIM_OK;
+    }
+    /* The best path holds no span that O outweighs, however low the floor. So a second one is sought, with O made
+     * as much less likely; the first stays, so that a lower floor only ever adds. */
+    biases.outside += log_odds(in.least_score) - log_odds(FINDING_LEAST_SCORE);
+    return decode(findings, in, biases, err);
 }

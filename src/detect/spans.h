@@ -10,9 +10,10 @@ typedef struct {
     const token *tokens;
     const float *logits; /* SCRIM_LABELS for each token */
     size_t n_tokens;
+    float least_score; /* 0 for FINDING_LEAST_SCORE */
 } tagged_text;
 
-/* Appends a scrim_finding, without its char_ offsets, for each decoded span that scores above FINDING_LEAST_SCORE.
+/* Appends a scrim_finding, without its char_ offsets, for each decoded span that scores above the least score.
  * The score is the mean probability of its tokens that they are not O. A span loses the blanks at its ends and grows
  * to whole words, so two may overlap. */
 MUST_USE scrim_status spans_find(buf *findings, tagged_text in, viterbi_biases biases, scrim_error *err);

@@ -33,11 +33,12 @@ static scrim_status decode(const tagging *t, const model *m, const batch *texts,
     tagged_text in = {{t->bytes.ptr + w->stored_at, w->piece.bytes.len},
                       texts->tokens + first,
                       BUF_ITEMS(&t->logits, float) + first * SCRIM_LABELS,
-                      texts->starts[index + 1] - first};
+                      texts->starts[index + 1] - first,
+                      m->least_score};
     float sensitivity = 1 / (1 + expf(-BUF_ITEMS(&t->sensitivity, float)[index]));
     w->result->sensitivity = fmaxf(w->result->sensitivity, sensitivity);
     CLEANUP(buf_free) buf found = {0};
-    TRY(spans_find(&found, in, (viterbi_biases){m->begin_bias, m->end_bias}, err));
+    TRY(spans_find(&found, in, (viterbi_biases){.begin = m->begin_bias, .end = m->end_bias}, err));
     return piece_keep(&w->piece, &w->result->findings, &found, err);
 }
 

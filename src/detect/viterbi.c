@@ -29,7 +29,7 @@ static scores step(uint8_t came_from[SCRIM_LABELS], const scores *before, const 
 {
     uint8_t closed = best_closed(before, biases.end);
     double from_closed = leaving(before, closed, biases.end);
-    scores after = {{from_closed + logits[LABEL_OUTSIDE]}};
+    scores after = {{from_closed + biases.outside + logits[LABEL_OUTSIDE]}};
     memset(came_from, closed, SCRIM_LABELS);
     for (uint8_t b = 1; b < SCRIM_LABELS; b += N_ROLES) {
         uint8_t open = before->of[b + ROLE_INSIDE] > before->of[b] ? b + ROLE_INSIDE : b;
@@ -49,13 +49,14 @@ scrim_status viterbi_decode(buf *labels, const float *logits, size_t n_tokens, v
     TRY(buf_resize(labels, n_tokens, 1, err));
     uint8_t *came_from = BUF_ITEMS(&steps, uint8_t);
 
-    /* The first token follows an O, and pays no bias. */
+    /* The first token follows an O, and pays no bias for that step. */
+    viterbi_biases first = {.outside = biases.outside};
     scores s = {{0}};
     for (size_t label = 1; label < SCRIM_LABELS; label++) {
         s.of[label] = -INFINITY;
     }
     for (size_t i = 0; i < n_tokens; i++) {
-        s = step(came_from + i * SCRIM_LABELS, &s, logits + i * SCRIM_LABELS, i > 0 ? biases : (viterbi_biases){0});
+        s = step(came_from + i * SCRIM_LABELS, &s, logits + i * SCRIM_LABELS, i > 0 ? biases : first);
     }
     uint8_t label = best_closed(&s, 0);
     for (size_t i = n_tokens; i-- > 0;) {

@@ -20,8 +20,9 @@ static inline scrim_category category_of(uint8_t label)
 }
 
 typedef struct {
-    float begin; /* added on a step into a B label */
-    float end;   /* added on a step out of an E label */
+    float begin;   /* added on a step into a B label */
+    float end;     /* added on a step out of an E label */
+    float outside; /* added to each O label */
 } viterbi_biases;
 
 /* Sets `labels` to one uint8_t for each row of SCRIM_LABELS finite logits. */

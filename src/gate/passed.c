@@ -2,13 +2,19 @@
 #include "gate/gate.h"
 
 #include "detect/findings.h"
+#include "gate/dump.h"
 
 static bool is_passed(const policy *p, const scrim_finding *f)
 {
     return gate_action_for(p, f) == ACTION_PASS;
 }
 
-/* A rule knows better than the model what stands in its range. */
+/* A rule knows better than the model what stands in its range, but the value of a dump may be anything. */
+static bool overrules(const policy *p, const scrim_finding *f)
+{
+    return f->source == SCRIM_FROM_RULE && is_passed(p, f) && strcmp(f->kind, DUMP_KIND) != 0;
+}
+
 static void drop_overruled(const policy *p, buf *findings)
 {
     scrim_finding *all = BUF_ITEMS(findings, scrim_finding);
@@ -17,8 +23,7 @@ static void drop_overruled(const policy *p, buf *findings)
     size_t passed_end = 0;
     for (size_t i = 0, ahead = 0; i < count; i++) {
         for (; ahead < count && all[ahead].start <= all[i].start; ahead++) {
-            bool overrules = all[ahead].source == SCRIM_FROM_RULE && is_passed(p, &all[ahead]);
-            passed_end = overrules ? max_size(passed_end, all[ahead].end) : passed_end;
+            passed_end = overrules(p, &all[ahead]) ? max_size(passed_end, all[ahead].end) : passed_end;
         }
         if (all[i].source == SCRIM_FROM_RULE || all[i].end > passed_end) {
             all[n_kept++] = all[i];

@@ -37,6 +37,11 @@ void matcher_free(matcher *m)
     pcre2_match_context_free(m->limits);
 }
 
+const rule *matcher_rule(const matcher *m, size_t rule_index)
+{
+    return BUF_ITEMS(&m->states, rule_state)[rule_index].row;
+}
+
 static scrim_status matcher_failed(const rule *row, int code, scrim_error *err)
 {
     PCRE2_UCHAR reason[128];

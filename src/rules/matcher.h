@@ -25,6 +25,8 @@ typedef struct {
 MUST_USE scrim_status matcher_add(matcher *m, const rule *row, scrim_error *err);
 void matcher_free(matcher *m);
 
+const rule *matcher_rule(const matcher *m, size_t rule_index);
+
 /* Appends each validated match. They are not empty, but are in no order and may overlap. */
 MUST_USE scrim_status matcher_run(matcher *m, buf *matches, str text, scrim_error *err);
 

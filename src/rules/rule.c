@@ -3,7 +3,7 @@
 /* Where matches overlap, the earlier table names the kind. */
 static const rule_table *const tables[] = {
     &private_key_rules, &api_key_rules,     &login_rules,      &assigned_rules, &email_rules,
-    &account_rules,     &national_id_rules, &ip_address_rules, &phone_rules,
+    &account_rules,     &national_id_rules, &ip_address_rules, &phone_rules,    &login_name_rules,
 };
 
 const rule *rule_at(size_t index)

@@ -55,6 +55,7 @@ extern const rule_table account_rules;
 extern const rule_table national_id_rules;
 extern const rule_table ip_address_rules;
 extern const rule_table phone_rules;
+extern const rule_table login_name_rules;
 
 /* The rows of all tables, the most specific first; NULL past the last. */
 const rule *rule_at(size_t index);

@@ -1,12 +1,15 @@
 #include "rules/rules.h"
 
+#include "base/arena.h"
 #include "rules/fold.h"
+#include "rules/login_name.h"
 #include "rules/matcher.h"
 
 #include <stdlib.h>
 
 struct rules {
-    matcher all; /* holds rule_at(i) under index i */
+    matcher all; /* holds rule_at(i) under index i, and then the added rules */
+    arena added;
 };
 
 scrim_status rules_open(rules **out, scrim_error *err)
@@ -30,8 +33,18 @@ void rules_close(rules *r)
 {
     if (r != NULL) {
         matcher_free(&r->all);
+        arena_free(&r->added);
         free(r);
     }
+}
+
+scrim_status rules_add_login_name(rules *r, str name, scrim_error *err)
+{
+    login_name_rule *added = arena_array(&r->added, 1, sizeof *added);
+    if (added == NULL) {
+        return error_no_memory(err);
+    }
+    return login_name_make_rule(added, name) ? matcher_add(&r->all, &added->row, err) : SCRIM_OK;
 }
 
 static int by_start(const void *a, const void *b)
@@ -52,9 +65,9 @@ static match join_overlapping(const match *matches, size_t count, size_t *next)
     return joined;
 }
 
-static scrim_status append_finding(buf *findings, const folded *view, match found, scrim_error *err)
+static scrim_status append_finding(const rules *r, buf *findings, const folded *view, match found, scrim_error *err)
 {
-    const rule *row = rule_at(found.rule_index);
+    const rule *row = matcher_rule(&r->all, found.rule_index);
     scrim_finding finding = {
         .start = fold_original_start(view, found.start),
         .end = fold_original_end(view, found.end),
@@ -77,7 +90,7 @@ scrim_status rules_scan(rules *r, buf *findings, str text, scrim_error *err)
         qsort(matches.ptr, count, sizeof(match), by_start);
     }
     for (size_t next = 0; next < count;) {
-        TRY(append_finding(findings, &view, join_overlapping(BUF_ITEMS(&matches, match), count, &next), err));
+        TRY(append_finding(r, findings, &view, join_overlapping(BUF_ITEMS(&matches, match), count, &next), err));
     }
     return SCRIM_OK;
 }

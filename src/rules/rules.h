@@ -12,6 +12,10 @@ typedef struct rules rules;
 MUST_USE scrim_status rules_open(rules **out, scrim_error *err);
 void rules_close(rules *r);
 
+/* Finds `name` from now on wherever it stands as a whole word, in any ASCII case, as a login_name. Does nothing for a
+ * name that is generic or has under three characters. */
+MUST_USE scrim_status rules_add_login_name(rules *r, str name, scrim_error *err);
+
 /* Appends a scrim_finding for each match in `text`, which is valid UTF-8: sorted, not overlapping, and without the
  * char_ offsets. Any failure of the matcher is a failed scan. */
 MUST_USE scrim_status rules_scan(rules *r, buf *findings, str text, scrim_error *err);

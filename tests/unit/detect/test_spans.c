@@ -27,9 +27,9 @@ static scrim_finding assert_spans(const char *cut, const char *roles, scrim_cate
         }
     }
     CLEANUP(buf_free) buf findings = {0};
-    tagged_text in = {buf_view(&text), tokens, (const float *)logits, strlen(roles)};
+    tagged_text in = {buf_view(&text), tokens, (const float *)logits, strlen(roles), 0};
     /* The biases bring out spans that O would otherwise beat. */
-    assert_ok(spans_find(&findings, in, (viterbi_biases){5, 0}, &err));
+    assert_ok(spans_find(&findings, in, (viterbi_biases){.begin = 5}, &err));
     assert_marked(in.text, &findings, expected);
     return findings.len > 0 ? *BUF_ITEMS(&findings, scrim_finding) : (scrim_finding){0};
 }
@@ -54,7 +54,7 @@ static void doubt_about_the_category_does_not_lower_the_score(void **state)
     (void)state;
     const float logits[SCRIM_LABELS] = {[4] = 20, [36] = 20};
     CLEANUP(buf_free) buf found = {0};
-    tagged_text in = {STR("ovarnek"), &(token){.end = 7}, logits, 1};
+    tagged_text in = {STR("ovarnek"), &(token){.end = 7}, logits, 1, 0};
     assert_ok(spans_find(&found, in, (viterbi_biases){0}, &err));
     assert_true(BUF_ITEMS(&found, scrim_finding)->score > 0.999F);
 }

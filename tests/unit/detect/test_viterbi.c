@@ -62,7 +62,7 @@ static void it_equals_a_search_of_every_path(void **state)
     uint64_t seed = 3;
     for (size_t round = 0; round < 400; round++) {
         problem p = {.n_tokens = round < 10 ? MAX_TOKENS : 1 + round % (MAX_TOKENS - 1)};
-        p.biases = (viterbi_biases){3 * random_signed(&seed), 3 * random_signed(&seed)};
+        p.biases = (viterbi_biases){3 * random_signed(&seed), 3 * random_signed(&seed), 0};
         for (size_t i = 0; i < p.n_tokens * SCRIM_LABELS; i++) {
             /* A high power, so that a few labels stand out and longer spans can win. */
             p.logits[i / SCRIM_LABELS][i % SCRIM_LABELS] = 8 * powf(random_signed(&seed), 9);
