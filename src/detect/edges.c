@@ -1,6 +1,7 @@
 #include "detect/edges.h"
 
 #include "base/macros.h"
+#include "base/shown.h"
 #include "base/utf8.h"
 
 /* Scripts that are written without spaces, and Korean, which joins particles to a name. */
@@ -54,8 +55,8 @@ bool is_word_edge(str text, size_t at)
     }
     size_t back = at;
     size_t ahead = at;
-    int32_t before = utf8_previous(text, &back);
-    int32_t after = utf8_next(text, &ahead);
+    int32_t before = shown_previous(text, &back);
+    int32_t after = shown_next(text, &ahead);
     if (after >= 0x80 && is_mark(after)) {
         return false;
     }

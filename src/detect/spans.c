@@ -1,5 +1,6 @@
 #include "detect/spans.h"
 
+#include "base/shown.h"
 #include "base/utf8.h"
 #include "detect/edges.h"
 #include "detect/findings.h"
@@ -43,10 +44,10 @@ static void trim(scrim_finding *f, str text)
 static void grow_to_words(scrim_finding *f, str text)
 {
     for (size_t from = f->start; !is_word_edge(text, f->start) && from - f->start < GROWTH_MAX_BYTES;) {
-        (void)utf8_previous(text, &f->start);
+        (void)shown_previous(text, &f->start);
     }
     for (size_t from = f->end; !is_word_edge(text, f->end) && f->end - from < GROWTH_MAX_BYTES;) {
-        (void)utf8_next(text, &f->end);
+        (void)shown_next(text, &f->end);
     }
 }
 

@@ -46,11 +46,12 @@ def test_json_counts_bytes_and_code_points(scrim):
             }
         ],
         "sensitivity": 0,
+        "action": "mask",
     }
 
 
 def test_json_of_empty_text_has_no_findings(scrim):
-    assert json.loads(scrim.ok("scan", "--json")) == {"findings": [], "sensitivity": 0}
+    assert json.loads(scrim.ok("scan", "--json")) == {"findings": [], "sensitivity": 0, "action": "pass"}
 
 
 def test_long_result_is_one_line_of_json(scrim):
