@@ -50,7 +50,8 @@ const request_text *request_texts(const request *req, size_t *count);
 const request_unread *request_unreads(const request *req, size_t *count);
 
 /* Puts a copy of `replacement` in the place of bytes [start, end) of a text, which are whole characters. The edits of
- * one text come in order and do not overlap. A number is replaced whole, and becomes a string. */
+ * one text come in order and do not overlap. A number is replaced whole, and becomes a string:
+ * its replacement may come with the quotes or without. */
 MUST_USE scrim_status request_edit(request *req, size_t text, size_t start, size_t end, str replacement,
                                    scrim_error *err);
 

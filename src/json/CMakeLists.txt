@@ -1,0 +1,1 @@
+scrim_module(json SOURCES escape.c node.c tree.c USES base)
