@@ -18,7 +18,8 @@ from safetensors.numpy import load_file
 from training.vocabulary import VOCABULARY
 
 ROOT = Path(__file__).resolve().parent.parent
-SOURCES = [ROOT / "src" / name for name in ("tokenizer/unigram.c", "tokenizer/words.c", "base/buf.c", "base/error.c")]
+SOURCE_NAMES = ["tokenizer/unigram.c", "tokenizer/words.c", "base/buf.c", "base/error.c", "base/shown.c"]
+SOURCES = [ROOT / "src" / name for name in SOURCE_NAMES]
 DEFAULT_LIBRARY = ROOT / "build" / "libunigram.so"
 
 

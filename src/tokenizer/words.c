@@ -1,6 +1,8 @@
 #include "tokenizer/words.h"
 
-#include "base/utf8.h"
+#include "base/shown.h"
+
+#include <utf8proc.h>
 
 enum {
     NON_JOINER = 0x200C,
@@ -53,10 +55,10 @@ typedef struct {
 
 static void read_cluster(cluster *out, str text, size_t at)
 {
-    out->len = (size_t)utf8proc_encode_char(utf8_next(text, &at), out->bytes);
+    out->len = (size_t)utf8proc_encode_char(shown_next(text, &at), out->bytes);
     out->end = at;
     for (size_t n_chars = 1; n_chars < CLUSTER_MAX_CHARS && at < text.len;) {
-        int32_t c = utf8_next(text, &at);
+        int32_t c = shown_next(text, &at);
         if (is_invisible(c)) {
             out->end = is_mark(c) ? at : out->end; /* A variation selector belongs to its character. */
         } else if (joins_previous(c)) {
@@ -111,7 +113,7 @@ static token_gap skip_gap(word_reader *reader)
     size_t width = 0;
     int32_t last = 0;
     for (size_t next = reader->at; next < reader->text.len; reader->at = next) {
-        int32_t c = utf8_next(reader->text, &next);
+        int32_t c = shown_next(reader->text, &next);
         if (is_white_space(c)) {
             n_breaks += is_line_break(c) && !(c == '\n' && last == '\r');
             width += c == '\t' ? 2 : 1;
@@ -134,7 +136,7 @@ scrim_status word_reader_next(word_reader *reader, scrim_error *err)
     reader->letters.len = 0;
     while (reader->at < reader->text.len) {
         size_t next = reader->at;
-        int32_t c = utf8_next(reader->text, &next);
+        int32_t c = shown_next(reader->text, &next);
         if (is_white_space(c)) {
             break;
         }

@@ -1,4 +1,5 @@
-/* Reads text as the words that Unigram cuts: split at white space, in NFKC, without invisible characters. */
+/* Reads text as the words that Unigram cuts: split at white space, in NFKC, without invisible characters.
+ * JSON's escapes and colour codes are read as base/shown.h says, or the model would not know a name among them. */
 #ifndef SCRIM_TOKENIZER_WORDS_H
 #define SCRIM_TOKENIZER_WORDS_H
 

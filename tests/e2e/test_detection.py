@@ -1,6 +1,7 @@
 """Offsets and windows with the built-in model, and its accuracy on public text."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -41,6 +42,21 @@ def test_offsets_count_bytes_and_code_points(scrim, text, expected, masked):
     assert ranges(findings_of(scrim, [text])[0]) == [expected]
     assert scrim.ok("mask", stdin=text.encode()).decode() == masked
     assert scrim.ok("restore", stdin=masked.encode()).decode() == text
+
+
+@pytest.mark.parametrize("text", ["Ask {Renée Daubrac} today", "担当は{森川灯子}です", "{Иван Петров} живёт в Казани"])
+def test_a_name_in_json_escapes_is_masked(scrim, text):
+    before, name, after = re.split("[{}]", text)
+    written = json.dumps({"note": before + name + after}).encode()
+    masked = scrim.ok("mask", stdin=written)
+    assert json.loads(masked) == {"note": f"{before}[PERSON_1]{after}"}
+    assert scrim.ok("restore", stdin=masked) == written
+
+
+def test_a_name_between_colour_codes_is_masked(scrim):
+    masked = scrim.ok("mask", stdin=f"\x1b[33mAuthor:\x1b[m \x1b[1;31m{NAME}\x1b[0m wrote".encode())
+    assert masked.endswith(b"[PERSON_1]\x1b[0m wrote")
+    assert b"Odile" not in masked
 
 
 def test_a_name_after_6000_tokens_is_masked(scrim):

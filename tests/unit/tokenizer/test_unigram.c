@@ -99,6 +99,12 @@ static void normalised_text_keeps_its_original_ranges(void **state)
     assert_cut("\u1100\u1161\u11A8ｶﾞ", "17:\u1100\u1161\u11A8|18:ｶﾞ|");
 }
 
+static void escaped_character_is_read_and_keeps_its_range(void **state)
+{
+    (void)state;
+    assert_cut("b\\u00e9\\u0020e\\u0301", "6:b|11:\\u00e9|11:e\\u0301|");
+}
+
 static void character_and_its_marks_share_a_range(void **state)
 {
     (void)state;
@@ -108,7 +114,8 @@ static void character_and_its_marks_share_a_range(void **state)
 static void invisible_characters_change_no_token(void **state)
 {
     (void)state;
-    static const char *const invisible[] = {"\u200B", NON_JOINER, "\u00AD", "\uFEFF", "\u200F", "\u3164", "\x1B"};
+    static const char *const invisible[] = {"\u200B", NON_JOINER, "\u00AD", "\uFEFF",
+                                            "\u200F", "\u3164",   "\x1B",   "\x1B[1;31m"};
     for (size_t i = 0; i < COUNT(invisible); i++) {
         CLEANUP(buf_free) buf text = {0};
         const char *x = invisible[i];
@@ -167,6 +174,7 @@ int main(void)
         cmocka_unit_test(white_space_is_in_no_token),
         cmocka_unit_test(each_unknown_character_is_a_token),
         cmocka_unit_test(normalised_text_keeps_its_original_ranges),
+        cmocka_unit_test(escaped_character_is_read_and_keeps_its_range),
         cmocka_unit_test(character_and_its_marks_share_a_range),
         cmocka_unit_test(invisible_characters_change_no_token),
         cmocka_unit_test(non_joiner_parts_persian_words_without_a_gap),
