@@ -66,6 +66,13 @@ def test_a_name_after_6000_tokens_is_masked(scrim):
     assert masked == f"{filler}Please ask [PERSON_1]."
 
 
+def test_windows_overlap_by_a_quarter_unless_told_otherwise(scrim):
+    text = FILLER * 40
+    usual = scan_logits(scrim, text)
+    assert usual == scan_logits(scrim, text, "--window", 256, "--overlap", 64)
+    assert usual != scan_logits(scrim, text, "--overlap", 32)
+
+
 def filler_of(scrim, n_tokens):
     """Whole sentences, and then single words, that come to each of those numbers of tokens."""
     per_sentence = len(scan_logits(scrim, FILLER)["token_ids"])

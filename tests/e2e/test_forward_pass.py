@@ -91,6 +91,12 @@ def test_each_token_comes_from_the_window_with_most_context(scrim, checkpoint, n
     assert ours["sensitivity_logit"] == pytest.approx(max(window[1] for window in windows.values()), abs=1e-4)
 
 
+def test_the_usual_window_is_1024_tokens_with_256_shared(scrim, checkpoint):
+    usual = scan_logits(scrim, TEXT * 4, "--model", checkpoint)
+    assert len(usual["token_ids"]) > 1024
+    assert usual == scan_logits(scrim, TEXT * 4, "--model", checkpoint, "--window", 1024, "--overlap", 256)
+
+
 @pytest.mark.parametrize("precision", ["int8", "f32"])
 def test_threads_do_not_change_a_bit(scrim, checkpoint, precision):
     flags = ["--model", checkpoint, "--precision", precision, "--threads"]

@@ -6,7 +6,7 @@ import shutil
 import struct
 
 import pytest
-from networks import SMALL, scan_logits, write_small
+from networks import SMALL, cosine, scan_logits, write_small
 from safetensors.torch import load_file, save_file
 
 from bench import seeded
@@ -150,6 +150,14 @@ def test_new_weights_replace_the_cached_ones(scrim, folder, tmp_path):
     assert first != second == scan_logits(scrim, TEXT, "--model", other)
 
 
+def test_kernels_do_not_take_weights_that_were_packed_for_others(scrim, folder, kernels):
+    alone = scan_logits(scrim, TEXT, "--model", folder, "--kernels", kernels)
+    shutil.rmtree(scrim.home)
+    scan_logits(scrim, TEXT, "--model", folder, "--kernels", "portable")
+    after_portable = scan_logits(scrim, TEXT, "--model", folder, "--kernels", kernels)
+    assert cosine(alone["logits"], after_portable["logits"]) > 0.99999
+
+
 def test_a_cache_that_cannot_be_written_is_done_without(scrim, folder):
     first = scan_logits(scrim, TEXT, "--model", folder)
     shutil.rmtree(scrim.home / "models")
@@ -157,12 +165,13 @@ def test_a_cache_that_cannot_be_written_is_done_without(scrim, folder):
     assert scan_logits(scrim, TEXT, "--model", folder) == first
 
 
-def test_the_checkpoints_viterbi_bias_is_used(scrim, tmp_path):
-    def findings(bias):
-        heads = seeded.head_tensors(SMALL["hidden_size"])
-        heads["viterbi.b_bias"] += bias
-        folder = seeded.write_checkpoint(tmp_path / str(bias), SMALL, seeded.backbone_tensors(SMALL), heads)
-        return json.loads(scrim("scan", "--json", "--model", folder, stdin=b".,;!?:" * 10).stdout)["findings"]
-
-    assert [f["end"] - f["start"] for f in findings(100)].count(2) >= 29
-    assert {f["end"] - f["start"] for f in findings(-100)[1:]} == {1}
+@pytest.mark.parametrize(("name", "lengths"), [("b_bias", [1, 2]), ("e_bias", [2, 1])])
+def test_the_checkpoints_viterbi_biases_are_used(scrim, tmp_path, name, lengths):
+    """Of three tokens, two make a span. A first B earns nothing, and nor does a last E."""
+    heads = seeded.head_tensors(SMALL["hidden_size"])
+    heads["token_cls_head.weight"] *= 0
+    heads["token_cls_head.bias"][4] = 20  # S, which wins wherever no bias pays for a longer span
+    heads[f"viterbi.{name}"] += 100
+    folder = seeded.write_checkpoint(tmp_path / "model", SMALL, seeded.backbone_tensors(SMALL), heads)
+    findings = json.loads(scrim("scan", "--json", "--model", folder, stdin=b".,;").stdout)["findings"]
+    assert [f["end"] - f["start"] for f in findings] == lengths

@@ -12,6 +12,7 @@ typedef struct {
     size_t n_runs;
     size_t failing_run;
     float spare_logit;
+    float added_sensitivity;
 } recorder;
 
 static scrim_status record(encoder *self, float (*logits)[SCRIM_LABELS], float *sensitivity, const batch *in,
@@ -24,7 +25,7 @@ static scrim_status record(encoder *self, float (*logits)[SCRIM_LABELS], float *
     memset(logits, 0, batch_tokens(in) * sizeof *logits);
     for (size_t s = 0; s < in->n_sequences; s++) {
         assert_true(in->starts[s] < in->starts[s + 1]);
-        sensitivity[s] = -(float)in->tokens[in->starts[s]].id;
+        sensitivity[s] = r->added_sensitivity - (float)in->tokens[in->starts[s]].id;
         for (size_t i = in->starts[s]; i < in->starts[s + 1]; i++) {
             logits[i][ID] = (float)in->tokens[i].id;
             logits[i][BEFORE] = (float)(i - in->starts[s]);
@@ -100,6 +101,8 @@ static void a_logit_that_is_not_a_number_fails_the_reading(void **state)
 {
     (void)state;
     recorder r = {.spare_logit = NAN};
+    assert_fails(read_texts(&r, 16, 4, four_texts, (progress){0}), SCRIM_ERR_MODEL, "not numbers");
+    r = (recorder){.added_sensitivity = NAN};
     assert_fails(read_texts(&r, 16, 4, four_texts, (progress){0}), SCRIM_ERR_MODEL, "not numbers");
 }
 

@@ -192,6 +192,14 @@ static void norms_and_rope_agree(void **state)
     }
 }
 
+static void a_norm_adds_its_epsilon(void **state)
+{
+    (void)state;
+    float x[] = {3, -3};
+    set->rms_norm(x, x, (const float[]){1, 2}, 2, 16);
+    assert_near(x, (const float[]){0.6F, -1.2F}, 2, 1e-6F, 0);
+}
+
 static void a_norm_does_not_turn_an_overflow_into_zeros(void **state)
 {
     (void)state;
@@ -259,6 +267,7 @@ int main(void)
     };
     const struct CMUnitTest once[] = {
         cmocka_unit_test(a_set_is_chosen_by_name_or_by_speed),
+        cmocka_unit_test(a_norm_adds_its_epsilon),
         cmocka_unit_test(quantising_keeps_what_is_not_a_number),
         cmocka_unit_test(a_norm_does_not_turn_an_overflow_into_zeros),
     };

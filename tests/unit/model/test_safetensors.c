@@ -69,6 +69,7 @@ static void a_hostile_header_is_refused(void **state)
         {ENTRY("F32", "[-2,-3]", "[0,24]"), "damaged"},
         {ENTRY("F32", "[4611686018427387906,3]", "[0,24]"), "damaged"},
         {ENTRY("F32", "[3,2]", "[0,24]"), "should be 2 x 3"},
+        {ENTRY("F32", "[1,3]", "[12,24]"), "should be 2 x 3"},
         {ENTRY("I32", "[2,3]", "[0,24]"), "integers"},
         {ENTRY("F8_E4M3", "[2,3]", "[0,6]"), "a type"},
     };
