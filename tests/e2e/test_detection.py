@@ -48,15 +48,14 @@ def test_offsets_count_bytes_and_code_points(scrim, text, expected, masked):
 def test_a_name_in_json_escapes_is_masked(scrim, text):
     before, name, after = re.split("[{}]", text)
     written = json.dumps({"note": before + name + after}).encode()
-    masked = scrim.ok("mask", stdin=written)
+    masked = scrim.ok("mask", "--format", "json", stdin=written)
     assert json.loads(masked) == {"note": f"{before}[PERSON_1]{after}"}
     assert scrim.ok("restore", stdin=masked) == written
 
 
 def test_a_name_between_colour_codes_is_masked(scrim):
-    masked = scrim.ok("mask", stdin=f"\x1b[33mAuthor:\x1b[m \x1b[1;31m{NAME}\x1b[0m wrote".encode())
-    assert masked.endswith(b"[PERSON_1]\x1b[0m wrote")
-    assert b"Odile" not in masked
+    line = b"\x1b[33mAuthor:\x1b[m \x1b[1;31m%s\x1b[0m wrote"
+    assert scrim.ok("mask", stdin=line % NAME.encode()) == line % b"[PERSON_1]"
 
 
 def test_a_name_after_6000_tokens_is_masked(scrim):
