@@ -114,6 +114,18 @@ static void text_without_tokens_has_no_findings_and_no_sensitivity(void **state)
     }
 }
 
+static void a_text_is_as_sensitive_as_its_most_sensitive_piece(void **state)
+{
+    (void)state;
+    CLEANUP(buf_free) buf text = {0};
+    assert_ok(buf_append(&text, STR("My card is 4532 0198 7654 3215 and my password is plum-Otter-7731."), &err));
+    pad_to(&text, 2 * PIECE_BYTES);
+    assert_ok(buf_append(&text, STR("The build ran and all the tests passed."), &err));
+    scrim_result *result = scan_bytes(buf_view(&text), false);
+    assert_true(scrim_result_sensitivity(result) > 0.5F);
+    scrim_result_free(result);
+}
+
 static void options_past_the_callers_struct_size_are_not_read(void **state)
 {
     (void)state;
@@ -135,6 +147,7 @@ int main(void)
         cmocka_unit_test(a_value_repeats_in_other_pieces_and_across_their_seam),
         cmocka_unit_test(a_key_longer_than_several_pieces_is_covered_to_its_end),
         cmocka_unit_test(text_without_tokens_has_no_findings_and_no_sensitivity),
+        cmocka_unit_test(a_text_is_as_sensitive_as_its_most_sensitive_piece),
         cmocka_unit_test(options_past_the_callers_struct_size_are_not_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
