@@ -53,8 +53,8 @@ def test_a_name_in_json_escapes_is_masked(scrim, text):
     assert scrim.ok("restore", stdin=masked) == written
 
 
-def test_a_name_between_colour_codes_is_masked(scrim):
-    line = b"\x1b[33mAuthor:\x1b[m \x1b[1;31m%s\x1b[0m wrote"
+@pytest.mark.parametrize("line", [b"\x1b[32m%s\x1b[0m\n", b"by \x1b[1;31m%s\x1b[0m wrote\n"])
+def test_a_name_between_colour_codes_is_masked(scrim, line):
     assert scrim.ok("mask", stdin=line % NAME.encode()) == line % b"[PERSON_1]"
 
 
