@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "detect/edges.h"
 #include "detect/findings.h"
+#include "detect/harmless.h"
 
 #include <math.h>
 
@@ -91,7 +92,7 @@ static scrim_status add_span(buf *findings, tagged_text in, size_t first, size_t
         return SCRIM_OK;
     }
     grow_to_words(&f, in.text);
-    return is_plausible(&f, in.text) ? BUF_PUSH(findings, f, err) : SCRIM_OK;
+    return is_plausible(&f, in.text) && !span_is_harmless(&f, in.text) ? BUF_PUSH(findings, f, err) : SCRIM_OK;
 }
 
 static scrim_status decode(buf *findings, tagged_text in, viterbi_biases biases, scrim_error *err)

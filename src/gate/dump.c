@@ -9,9 +9,10 @@
 #include "gate/system_names.h"
 #include "gate/variable.h"
 #include "rules/chars.h"
+#include "rules/nesting.h"
 
 /* Linux allows a variable 128 KiB. A gap is what stands between two variables, such as a value's further lines. */
-enum { MARGIN_BYTES = 160 * 1024, MAX_GAP_BYTES = 16 * 1024, MAX_MEMBER_GAP_BYTES = 96, LOOK_BACK_BYTES = 80 };
+enum { MARGIN_BYTES = 160 * 1024, MAX_GAP_BYTES = 16 * 1024, LOOK_BACK_BYTES = 80 };
 
 typedef struct {
     range value;    /* in the text */
@@ -79,7 +80,6 @@ static scrim_status close_run(search *s, run *r, scrim_error *err)
     const member *members = BUF_ITEMS(&r->members, member);
     size_t count = BUF_COUNT(&r->members, member);
     r->members.len = 0;
-    r->enclosing = '\0';
     if (is_dump(members, count)) {
         return report(&s->found, members, count, err);
     }
@@ -93,29 +93,10 @@ static scrim_status close_run(search *s, run *r, scrim_error *err)
     return SCRIM_OK;
 }
 
-/* White space, escaped or not, and line numbers. */
-static bool is_layout(char c)
-{
-    return is_white(c) || is_digit(c) || is_one_of(c, "\\nrt") || !is_ascii(c);
-}
-
-static bool gap_is_code(variable_form form, str gap)
-{
-    if (form == FORM_MEMBER) {
-        return count_chars(gap, is_layout) + 1 < gap.len;
-    }
-    static const char *const signs[] = {"$", "#", "export ", "\n\n", "\n\r\n", "\t\n", "\\n\\n"};
-    bool has_sign = false;
-    for (size_t i = 0; i < COUNT(signs) && form != FORM_LIST && !has_sign; i++) {
-        has_sign = text_contains(gap, signs[i]);
-    }
-    return has_sign;
-}
-
 /* For the object whose first key is at `at`: source code assigns or passes it, and a configuration names it. */
 static int object_doubt(str text, size_t at)
 {
-    size_t brace = skip_back(text, at, LOOK_BACK_BYTES, is_layout) - 1;
+    size_t brace = skip_back(text, at, LOOK_BACK_BYTES, variable_is_layout) - 1;
     if (char_at(text, brace) != '{') {
         return 1;
     }
@@ -144,13 +125,21 @@ static int doubt_of(const run *r, const variable_head *head, str text, size_t at
     return head->is_indented || is_unsorted || expands || str_equal(head->name, STR("MAILTO"));
 }
 
-static bool joins(const search *s, const run *r, variable_form form, size_t at)
+/* Ends the run, or its last value, for a variable whose line break or quote begins at `at`. */
+static scrim_status bridge_gap(search *s, bool *is_code, variable_form form, size_t at, size_t depth, scrim_error *err)
 {
-    size_t gap_bytes = s->piece.offset + at - r->stop;
-    if (form != FORM_MEMBER) {
-        return gap_bytes <= MAX_GAP_BYTES;
+    run *r = &s->runs[form][depth];
+    size_t offset = s->piece.offset;
+    variable_gap gap = {.parts_them = true};
+    if (r->members.len > 0 && offset + at - r->stop <= MAX_GAP_BYTES) {
+        gap = variable_read_gap(form, str_slice(s->piece.bytes, 0, at), r->stop - offset, depth, r->enclosing);
     }
-    return gap_bytes <= MAX_MEMBER_GAP_BYTES && memchr(s->piece.bytes.ptr + at - gap_bytes, '{', gap_bytes) == NULL;
+    *is_code = gap.is_code;
+    if (gap.parts_them) {
+        return close_run(s, r, err);
+    }
+    BUF_ITEMS(&r->members, member)[BUF_COUNT(&r->members, member) - 1].gap_end = gap.end > 0 ? offset + gap.end : 0;
+    return SCRIM_OK;
 }
 
 /* `lead` is the line break or the quote before the variable, with its backslashes. */
@@ -162,7 +151,8 @@ static scrim_status add_variable(search *s, const variable_head *head, range lea
     if (offset + lead.start < r->stop) {
         return SCRIM_OK;
     }
-    TRY(joins(s, r, head->form, lead.start) ? SCRIM_OK : close_run(s, r, err));
+    bool follows_code;
+    TRY(bridge_gap(s, &follows_code, head->form, lead.start, depth, err));
     if (r->members.len == 0) {
         r->enclosing = char_at(text, lead.end - 1) == '\'' ? '\'' : '"';
     }
@@ -170,14 +160,8 @@ static scrim_status add_variable(search *s, const variable_head *head, range lea
     str value = str_slice(text, v.start, v.end);
     member m = {.value = {offset + v.start, offset + v.end},
                 .system = system_variable(head->name, value),
-                .doubt = doubt_of(r, head, text, lead.start, value)};
-    if (r->members.len > 0) {
-        str gap = str_slice(text, r->stop - offset, head->form == FORM_MEMBER ? lead.start : lead.end);
-        m.follows_code = gap_is_code(head->form, gap);
-        bool has_lines = head->form != FORM_MEMBER && count_chars(gap, is_layout) < gap.len;
-        size_t gap_end = skip_back(text, lead.start, lead.start + offset - r->stop, is_white);
-        BUF_ITEMS(&r->members, member)[BUF_COUNT(&r->members, member) - 1].gap_end = has_lines ? offset + gap_end : 0;
-    }
+                .doubt = doubt_of(r, head, text, lead.start, value),
+                .follows_code = follows_code};
     TRY(BUF_PUSH(&r->members, m, err));
     r->stop = offset + v.stop;
     r->last_initial = head->name.ptr[0];
@@ -194,11 +178,12 @@ static scrim_status try_line(search *s, range lead, size_t depth, scrim_error *e
 /* A quote opens a key, or a string whose first line may be a variable. */
 static scrim_status try_quote(search *s, size_t at, scrim_error *err)
 {
-    size_t depth = variable_depth_at(s->piece.bytes, at);
+    size_t depth = nesting_depth_of(s->piece.bytes, at);
     range lead = {at + 1 - depth, at + 1};
     variable_head head;
     if (depth <= VARIABLE_MAX_DEPTH && variable_read_member(&head, s->piece.bytes, at)) {
-        return add_variable(s, &head, lead, depth, err);
+        /* Python's quotes stay as they are inside JSON, so they make runs of their own. */
+        return add_variable(s, &head, lead, s->piece.bytes.ptr[at] == '"' ? depth : 0, err);
     }
     return try_line(s, lead, depth, err);
 }
@@ -216,7 +201,7 @@ static scrim_status search_piece(search *s, scrim_error *err)
         } else if (c == '"' || c == '\'') {
             TRY(try_quote(s, at, err));
         } else if (c == 'n' && char_at(text, at - 1) == '\\') {
-            size_t depth = variable_depth_at(text, at);
+            size_t depth = nesting_depth_of(text, at);
             TRY(try_line(s, (range){at - depth, at + 1}, depth, err));
         }
     }

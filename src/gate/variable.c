@@ -1,9 +1,10 @@
 #include "gate/variable.h"
 
 #include "rules/chars.h"
+#include "rules/nesting.h"
 #include "rules/words.h"
 
-enum { MAX_HEAD_BYTES = 256, MAX_BACKSLASHES = 64, MAX_QUOTED_BYTES = 16 * 1024, TABLE_NAME_COLUMNS = 30 };
+enum { MAX_HEAD_BYTES = 256, MAX_MEMBER_GAP_BYTES = 96, MAX_QUOTED_BYTES = 16 * 1024, TABLE_NAME_COLUMNS = 30 };
 
 static bool is_backslash(char c)
 {
@@ -34,13 +35,6 @@ static size_t skip_name(str text, size_t at)
 static str near(str text, size_t at)
 {
     return str_slice(text, 0, min_size(text.len, at + MAX_HEAD_BYTES));
-}
-
-/* Each level of quoting doubles the backslashes that were there, so the lowest bit of their number is the level's. */
-size_t variable_depth_at(str text, size_t at)
-{
-    size_t n = at - skip_back(text, at, MAX_BACKSLASHES, is_backslash) + is_string_quote(text.ptr[at]);
-    return n & (~n + 1);
 }
 
 /* Past the control character at `at`, such as "\t", or its escape, with the letter `escape`; else `at`. */
@@ -140,7 +134,7 @@ static variable_value read_to_break(str text, size_t start, size_t depth, char e
     for (; is_in_line(char_at(text, at)); at++) {
         char c = text.ptr[at];
         bool may_end = c == enclosing || (stops_at_escape && (c == 'n' || c == 'r'));
-        if (depth > 0 && may_end && variable_depth_at(text, at) == depth) {
+        if (depth > 0 && may_end && nesting_depth_of(text, at) == depth) {
             size_t end = max_size(start, at - depth + (c == enclosing));
             return (variable_value){start, end, end, c == enclosing};
         }
@@ -148,34 +142,39 @@ static variable_value read_to_break(str text, size_t start, size_t depth, char e
     return (variable_value){start, at, at, depth > 0};
 }
 
-/* Reads on to the line that ends in the closing quote, unless another variable opens one first. */
-static variable_value read_quoted_lines(str text, variable_value line, size_t open, size_t depth, char enclosing)
+static bool ends_in_quote(str text, variable_value line, size_t open)
 {
     char quote = text.ptr[open];
-    const char opening[] = {'=', quote, '\0'};
-    for (variable_value last = line; last.stop - open < MAX_QUOTED_BYTES;) {
-        str bytes = str_slice(text, last.start, last.end);
-        if (last.end > open + 1 && char_at(bytes, bytes.len - 1) == quote) {
-            bool opens_another = last.start > open && (text_contains(bytes, opening) || text_contains(bytes, "=\\"));
-            last.start = open + 1;
-            last.end = skip_back(text, last.end - 1, min_size(open - line.start, last.end - open - 2), is_backslash);
-            return opens_another ? line : last;
-        }
+    return line.end > max_size(open + 1, line.start) && text.ptr[line.end - 1] == quote &&
+           (quote == '\'' || nesting_depth_of(text, line.end - 1) == nesting_depth_of(text, open));
+}
+
+/* Reads on to the line that ends in the closing quote, unless one comes first that may open another variable's. */
+static variable_value read_quoted_lines(str text, variable_value line, size_t open, size_t depth, char enclosing)
+{
+    const char opening[] = {'=', text.ptr[open], '\0'};
+    variable_value last = line;
+    while (!ends_in_quote(text, last, open)) {
         size_t next = skip_break(text, last.stop, depth);
-        if (next == last.stop || (last.start > open && memchr(bytes.ptr, '=', bytes.len) != NULL &&
-                                  memchr(bytes.ptr, quote, bytes.len) != NULL)) {
-            break;
+        if (next == last.stop || next - open > MAX_QUOTED_BYTES) {
+            return line;
         }
         last = read_to_break(text, next, depth, enclosing, true);
+        str bytes = str_slice(text, last.start, last.end);
+        if (text_contains(bytes, opening) || text_contains(bytes, "=\\")) {
+            return line;
+        }
     }
-    return line;
+    last.start = open + 1;
+    last.end = skip_back(text, last.end - 1, min_size(open - line.start, last.end - open - 2), is_backslash);
+    return last;
 }
 
 variable_value variable_read_value(const variable_head *head, str text, size_t depth, char enclosing)
 {
     size_t at = head->value_at;
     if (head->form == FORM_MEMBER) {
-        size_t inner = variable_depth_at(text, at);
+        size_t inner = nesting_depth_of(text, at);
         variable_value value = read_to_break(text, at + 1, inner, text.ptr[at], false);
         return (variable_value){value.start, value.end, min_size(value.end + inner, text.len), false};
     }
@@ -184,4 +183,45 @@ variable_value variable_read_value(const variable_head *head, str text, size_t d
     size_t open = skip_over(text, at, is_backslash);
     bool is_quoted = open < line.end && is_string_quote(text.ptr[open]);
     return is_quoted ? read_quoted_lines(text, line, open, depth, enclosing) : line;
+}
+
+bool variable_is_layout(char c)
+{
+    return is_white(c) || is_digit(c) || is_one_of(c, "\\nrt") || !is_ascii(c);
+}
+
+/* The end of the text without a last carriage return, which belongs to the next line break. */
+static size_t skip_return_back(str text, size_t limit, size_t depth)
+{
+    size_t at = text.len - min_size(depth + 1, text.len - limit);
+    return skip_control(text, at, depth, '\r', 'r') == text.len ? at : text.len;
+}
+
+static bool line_is_code(str line)
+{
+    return char_at(line, 0) == '#' || text_contains(line, "$") || text_contains(line, "export ");
+}
+
+variable_gap variable_read_gap(variable_form form, str text, size_t stop, size_t depth, char enclosing)
+{
+    str all = str_slice(text, stop, text.len);
+    if (form == FORM_MEMBER) {
+        return (variable_gap){.parts_them = all.len > MAX_MEMBER_GAP_BYTES || text_contains(all, "{"),
+                              .is_code = count_chars(all, variable_is_layout) + strlen(",") < all.len};
+    }
+    variable_gap gap = {0};
+    bool ends_blank = false;
+    text.len = skip_return_back(text, stop, depth);
+    for (size_t next; (next = skip_break(text, stop, depth)) > stop;) {
+        size_t first = skip_over(text, skip_line_number(text, next, depth), is_blank);
+        variable_value line = read_to_break(text, first, depth, enclosing, true);
+        gap.is_code = gap.is_code || line_is_code(str_slice(text, line.start, line.end));
+        ends_blank = line.end == line.start;
+        gap.end = ends_blank ? gap.end : line.end;
+        stop = line.stop;
+    }
+    /* People leave a blank line between groups of settings, and so does PowerShell between entries. */
+    gap.is_code = form != FORM_LIST && (gap.is_code || ends_blank);
+    gap.parts_them = stop < text.len;
+    return gap;
 }

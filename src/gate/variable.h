@@ -1,5 +1,5 @@
 /* Reads one variable as a shell or a program prints it. The text may stand in a JSON string, or in several: `depth` is
- * the number of backslashes before the n of a line break there, 0 in plain text and then 1, 2 or 4. */
+ * as in rules/nesting.h. */
 #ifndef SCRIM_GATE_VARIABLE_H
 #define SCRIM_GATE_VARIABLE_H
 
@@ -31,8 +31,8 @@ typedef struct {
     bool ends_string; /* the string that holds the text ends with it */
 } variable_value;
 
-/* The depth of the line break, or of the text inside the quote, that is at `at`, by the backslashes before it. */
-size_t variable_depth_at(str text, size_t at);
+/* White space, escaped or not, and line numbers. */
+bool variable_is_layout(char c);
 
 /* Each reads a fixed amount at most. One is for a line that starts at `at`, the other for a key whose quote is there.
  */
@@ -41,5 +41,15 @@ bool variable_read_member(variable_head *out, str text, size_t at);
 
 /* `enclosing` is the quote of the string that holds the text, unless `depth` is 0. */
 variable_value variable_read_value(const variable_head *head, str text, size_t depth, char enclosing);
+
+/* What stands between two variables of one form. */
+typedef struct {
+    bool parts_them; /* they are not of one list */
+    bool is_code;    /* it reads like a script's, and not like the rest of a value */
+    size_t end;      /* of its last line that could belong to the value above; 0 if there is none */
+} variable_gap;
+
+/* From where a variable stops to the end of `text`, where the line break or the quote of the next one begins. */
+variable_gap variable_read_gap(variable_form form, str text, size_t stop, size_t depth, char enclosing);
 
 #endif

@@ -56,7 +56,11 @@ static bool is_enum_value(str value)
 static bool read_assigned(candidate *c, const assignment *a)
 {
     if (starts_quoted(c->text, a->value_at)) {
-        return read_quoted(c, a);
+        bool is_read = read_quoted(c, a);
+        if (is_read) {
+            quoted_take_word(c, a->value_at);
+        }
+        return is_read;
     }
     setting where = unquoted_setting(c->text, a->name_start, a->name_end, a->value_at);
     if (is_false_friend(c->text, a) || !unquoted_read(c, a->value_at, where)) {
@@ -215,7 +219,7 @@ VALIDATOR(adjacent_valid, read_adjacent)
 
 static const rule rows[] = {
     FORM(NULL, NAME_END SIGN SPACE "(?=\\S)", assigned_valid),
-    FORM("compared", NAME_END "(?:[=!]==?|\\|\\||\\?\\?|or |is |=\\s{0,4}[(\\\\]?)\\s{0,64}+" STRING_AHEAD,
+    FORM("compared", NAME_END "(?:[=!]==?|\\|\\||\\?\\?|or |is |=\\s{0,4}(?:\\(|\\\\(?=\\s))?)\\s{0,64}+" STRING_AHEAD,
          quoted_valid),
     FORM("wrapped",
          NAME_END "[:=]" SPACE

@@ -58,6 +58,8 @@ bool assignment_read(candidate *c, value_reader *read)
         .name_end = skip_over(c->text, c->start, is_name_char),
         .value_at = c->end,
     };
+    /* The n of \n is no part of the name. */
+    a.name_start += a.name_start < c->start && escaped_space_at(c->text, a.name_start - 1);
     name_strength strength = strength_of(c->text, &a);
     if (strength == NAME_PLAIN) {
         return false;

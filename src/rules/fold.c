@@ -1,9 +1,10 @@
 #include "rules/fold.h"
 
+#include "base/shown.h"
 #include "base/utf8.h"
 #include "rules/chars.h"
 
-enum { DROPPED = -1 };
+enum { DROPPED = -1, ESCAPE = 0x1B };
 
 /* The same place in both texts, just after a character that changed. */
 typedef struct {
@@ -76,11 +77,35 @@ static bool is_long_dash_in_number(str text, int32_t c, size_t start, size_t end
 
 static scrim_status append_change(folded *f, str unchanged, int32_t plain, size_t original_end, scrim_error *err)
 {
-    char byte = (char)plain;
+    uint8_t bytes[4];
+    size_t len = plain != DROPPED ? (size_t)utf8proc_encode_char(plain, bytes) : 0;
     TRY(buf_append(&f->copy, unchanged, err));
-    TRY(buf_append(&f->copy, (str){&byte, plain != DROPPED}, err));
+    TRY(buf_append(&f->copy, (str){(const char *)bytes, len}, err));
     shift after = {f->copy.len, original_end};
     return BUF_PUSH(&f->shifts, after, err);
+}
+
+static bool is_plain(char c)
+{
+    return is_ascii(c) && c != '\\' && c != ESCAPE;
+}
+
+/* Moves past a character, or past the escape or colour code that starts there. False if the view keeps it as it is. */
+static bool fold_next(int32_t *plain, str text, size_t *at)
+{
+    size_t start = *at;
+    int32_t c = shown_next(text, at);
+    bool is_spelt = is_ascii(text.ptr[start]) && *at > start + 1;
+    if (is_spelt && c == ESCAPE) {
+        *plain = DROPPED;
+        return true;
+    }
+    /* The rules themselves read the escapes of quotes and line breaks, which tell where a value ends. */
+    if (c < 0x80 || !utf8proc_codepoint_valid(c)) {
+        return false;
+    }
+    *plain = is_long_dash_in_number(text, c, start, *at) ? '-' : plain_form(c);
+    return is_spelt || *plain != c;
 }
 
 scrim_status fold_text(folded *out, str original, scrim_error *err)
@@ -88,11 +113,10 @@ scrim_status fold_text(folded *out, str original, scrim_error *err)
     out->text = original;
     out->original = original;
     size_t copied = 0;
-    for (size_t at = skip_over(original, 0, is_ascii); at < original.len; at = skip_over(original, at, is_ascii)) {
+    for (size_t at = skip_over(original, 0, is_plain); at < original.len; at = skip_over(original, at, is_plain)) {
         size_t start = at;
-        int32_t c = utf8_next(original, &at);
-        int32_t plain = is_long_dash_in_number(original, c, start, at) ? '-' : plain_form(c);
-        if (plain != c) {
+        int32_t plain;
+        if (fold_next(&plain, original, &at)) {
             TRY(append_change(out, str_slice(original, copied, start), plain, at, err));
             copied = at;
         }
@@ -128,5 +152,9 @@ size_t fold_original_start(const folded *f, size_t start)
 
 size_t fold_original_end(const folded *f, size_t end)
 {
-    return skip_over(f->original, fold_original_start(f, end - 1) + 1, utf8_is_continuation);
+    size_t last = end;
+    int32_t c = utf8_previous(f->text, &last);
+    size_t at = fold_original_start(f, last);
+    (void)(c == '\\' ? utf8_next(f->original, &at) : shown_next(f->original, &at));
+    return at;
 }

@@ -1,5 +1,6 @@
-/* A plain view of text, so that dress cannot hide a value: invisible characters are dropped, and full-width forms,
- * other scripts' digits, and odd spaces, dashes and quotes become ASCII. */
+/* A plain view of text, so that dress cannot hide a value: invisible characters and colour codes are dropped,
+ * an escape such as \u00e9 becomes its character, and full-width forms, other scripts' digits, and odd spaces, dashes
+ * and quotes become ASCII. */
 #ifndef SCRIM_RULES_FOLD_H
 #define SCRIM_RULES_FOLD_H
 

@@ -1,6 +1,7 @@
 #include "rules/quoted.h"
 
 #include "rules/chars.h"
+#include "rules/nesting.h"
 #include "rules/words.h"
 
 enum { MAX_LOOK_BACK_BYTES = 200, MAX_MULTILINE_BYTES = 8192, MAX_ESCAPES = 7 };
@@ -27,11 +28,23 @@ static size_t inner_quote_bytes(str text, size_t at)
     return 0;
 }
 
+static bool is_password_mark(char c)
+{
+    return is_one_of(c, "#@!$^*~_-?/'\"");
+}
+
+/* As in "plum"#Otter" and the shell's "plum"'Otter', where no code could follow a string so. */
+static bool value_goes_on(str text, size_t at)
+{
+    str near = str_slice(text, 0, min_size(text.len, at + 4));
+    return is_alnum(char_at(text, skip_over(near, at + 1, is_password_mark)));
+}
+
 /* Each level of nesting doubles the backslashes and adds one, so their number tells which string a quote closes. */
 static bool closes(str text, size_t start, size_t at, size_t n_escapes)
 {
     size_t n = at - skip_back(text, at, at - start, is_backslash);
-    return n % (2 * n_escapes + 2) <= n_escapes && !is_alnum(char_at(text, at + 1));
+    return n % (2 * n_escapes + 2) <= n_escapes && !value_goes_on(text, at);
 }
 
 /* A value goes on over lines only if the next quote ends a line and does not look as if it opened another value. */
@@ -104,6 +117,21 @@ void quoted_join(candidate *c, bool in_brackets)
             return;
         }
         c->end = next.end;
+    }
+}
+
+void quoted_take_word(candidate *c, size_t at)
+{
+    nesting inside = nesting_at(c->text, at);
+    size_t end = c->end;
+    while (end - c->end < MAX_LOOK_BACK_BYTES && is_visible(char_at(c->text, end)) &&
+           !is_one_of(c->text.ptr[end], "=:") && !nesting_breaks_at(inside, c->text, end)) {
+        end++;
+    }
+    bool ends_line = is_line_end(char_at(c->text, end)) || nesting_breaks_at(inside, c->text, end);
+    if (ends_line && is_quote(char_at(c->text, end - 1)) &&
+        count_chars(str_slice(c->text, c->end, end), is_alnum) > 0) {
+        c->end = skip_back(c->text, end - 1, MAX_ESCAPES, is_backslash);
     }
 }
 

@@ -12,6 +12,10 @@ bool quoted_read(candidate *c, size_t at);
  */
 void quoted_join(candidate *c, bool in_brackets);
 
+/* Extends it to a later quote that ends the line, if no space or further name comes between. A shell joins such parts,
+ * and people write quotes inside quotes. `at` is as for quoted_read(). */
+void quoted_take_word(candidate *c, size_t at);
+
 /* The quote of the string in which `at` stands, going by the line so far; NUL outside strings. */
 char quoted_enclosing(str text, size_t at);
 

@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 #include "rules/chars.h"
 #include "rules/literal.h"
-#include "rules/quoted.h"
+#include "rules/nesting.h"
 #include "rules/words.h"
 
 enum { MAX_MARGIN_BYTES = 80, MAX_NAME_BYTES = 32, MAX_LINE_BYTES = 200, MAX_CLOSERS = 8 };
@@ -74,28 +74,27 @@ static bool next_item_at(str text, size_t at)
 }
 
 /* A field may hold spaces, if something near will end it. */
-static bool field_goes_on(str text, size_t at, char enclosing)
+static bool field_goes_on(str text, size_t at, nesting inside)
 {
     if (char_at(text, at) != ' ' || text.ptr[at - 1] == ';') {
         return false;
     }
     for (size_t i = at; i < at + MAX_NAME_BYTES && is_in_line(char_at(text, i)) && text.ptr[i] != '='; i++) {
-        if (text.ptr[i] == ';' || text.ptr[i] == enclosing) {
+        if (text.ptr[i] == ';' || text.ptr[i] == inside.quote) {
             return true;
         }
     }
     return false;
 }
 
-static size_t word_end(str text, size_t start, setting where, char enclosing)
+static size_t word_end(str text, size_t start, setting where, nesting inside)
 {
     bool in_line = where != SETTING_ENV && where != SETTING_CONFIG;
     size_t at = start;
-    while (is_visible(char_at(text, at)) || (where == SETTING_FIELD && field_goes_on(text, at, enclosing))) {
+    while (is_visible(char_at(text, at)) || (where == SETTING_FIELD && field_goes_on(text, at, inside))) {
         size_t next = at;
         int32_t c = utf8_next(text, &next);
-        bool string_ends =
-            enclosing != '\0' && (escaped_space_at(text, at) || (c == enclosing && text.ptr[at - 1] != '\\'));
+        bool string_ends = nesting_breaks_at(inside, text, at);
         bool sentence_goes_on = is_unspaced_script(c) && is_ascii(text.ptr[start]) && where != SETTING_ENV;
         if (string_ends || sentence_goes_on || (in_line && next_item_at(text, at))) {
             break;
@@ -129,14 +128,14 @@ static size_t without_closers(str text, size_t start, size_t end, setting where)
 }
 
 /* The end of the words that follow on the line, up to a comment; or `end`, if they are a command or a sentence. */
-static size_t passphrase_end(str text, size_t end, char enclosing)
+static size_t passphrase_end(str text, size_t end, nesting inside)
 {
     size_t last = end;
     for (size_t at = skip_over(text, end, is_blank); at > last && is_visible(char_at(text, at));) {
         if (is_one_of(text.ptr[at], "#;") || text_has_at(text, at, "//")) {
             break;
         }
-        size_t stop = word_end(text, at, SETTING_ENV, enclosing);
+        size_t stop = word_end(text, at, SETTING_ENV, inside);
         str word = str_slice(text, at, stop);
         if (stop - end > MAX_LINE_BYTES || is_one_of(text.ptr[at], "-./$\\&|(<>") || text_contains(word, "=")) {
             return end;
@@ -208,13 +207,22 @@ static bool follows_capitals(str text, size_t at)
     return char_at(text, end - 1) == ':' && is_upper(char_at(text, end - 2));
 }
 
+static str rest_of_line(str text, size_t start, nesting inside)
+{
+    size_t end = start;
+    while (end - start < MAX_LINE_BYTES && is_in_line(char_at(text, end)) &&
+           !(text.ptr[end] == '\\' && nesting_breaks_at(inside, text, end))) {
+        end++;
+    }
+    return str_slice(text, start, end);
+}
+
 bool unquoted_read(candidate *c, size_t at, setting where)
 {
     str text = c->text;
-    char enclosing = quoted_enclosing(text, at);
-    size_t end = word_end(text, at, where, enclosing);
-    str line =
-        str_slice(text, at, skip_over(str_slice(text, 0, min_size(text.len, at + MAX_LINE_BYTES)), at, is_in_line));
+    nesting inside = nesting_at(text, at);
+    size_t end = word_end(text, at, where, inside);
+    str line = rest_of_line(text, at, inside);
     str value = str_slice(text, at, without_closers(text, at, end, where));
     c->start = at;
     c->end = at + value.len;
@@ -223,7 +231,7 @@ bool unquoted_read(candidate *c, size_t at, setting where)
         return false;
     }
     if (where == SETTING_ENV || where == SETTING_CONFIG) {
-        size_t last = passphrase_end(text, end, enclosing);
+        size_t last = passphrase_end(text, end, inside);
         c->end = where == SETTING_CONFIG && literal_is_prose(str_slice(text, end, last)) ? end : last;
     }
     return true;

@@ -1,3 +1,3 @@
-foreach(name findings repeats scan spans viterbi windows)
+foreach(name findings harmless repeats scan spans viterbi windows)
   scrim_unit_test(${name} USES detect)
 endforeach()

@@ -66,6 +66,22 @@ static void only_scores_above_the_least_are_findings(void **state)
     assert_spans("a| Odile| Varnek", "OBE", SCRIM_PERSON, 0.39F, "a Odile Varnek");
 }
 
+static void a_lower_floor_brings_out_a_span_that_o_outweighs(void **state)
+{
+    (void)state;
+    float logits[SCRIM_LABELS] = {[0] = 20 + logf(0.8F), [4] = 20 + logf(0.2F)};
+    const struct {
+        float least_score;
+        const char *expected;
+    } cases[] = {{0, "Odile"}, {0.25F, "Odile"}, {0.1F, "{Odile}"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        CLEANUP(buf_free) buf found = {0};
+        tagged_text in = {STR("Odile"), &(token){.end = 5}, logits, 1, cases[i].least_score};
+        assert_ok(spans_find(&found, in, (viterbi_biases){0}, &err));
+        assert_marked(in.text, &found, cases[i].expected);
+    }
+}
+
 static void neighbours_stay_apart(void **state)
 {
     (void)state;
@@ -110,6 +126,7 @@ int main(void)
         cmocka_unit_test(a_span_has_its_category_and_the_mean_probability),
         cmocka_unit_test(doubt_about_the_category_does_not_lower_the_score),
         cmocka_unit_test(only_scores_above_the_least_are_findings),
+        cmocka_unit_test(a_lower_floor_brings_out_a_span_that_o_outweighs),
         cmocka_unit_test(neighbours_stay_apart),
         cmocka_unit_test(blanks_at_the_ends_are_left_out),
         cmocka_unit_test(a_span_grows_to_whole_words_and_their_accents),

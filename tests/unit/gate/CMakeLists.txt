@@ -1,1 +1,3 @@
-
+foreach(name config dump gate)
+  scrim_unit_test(${name} USES gate)
+endforeach()

@@ -91,6 +91,22 @@ const rule_examples personal_examples[] = {
         "電話番号は«09012345678»です",
         "phone: 12345; headphone 4155550123",
         "phone bought 2024-01-15, mobile 0.1234567")},
+    {"login_name", NULL, TEXTS(
+        "/home/«ovarnek»/app/main.c", "cd /Users/«odile.varnek».", "PATH=/usr/bin:/home/«renée»/bin",
+        "file:///home/«ovarnek»/a.txt", "/mnt/c/Users/«ovarnek»/app", "C:/Users/«ovarnek»", "cc -I/home/«ov»/include",
+        "--- a/home/«ovarnek»/x", "\"done\\n/home/«ovarnek»\\n\"", "\"\\/home\\/«ovarnek»\\/app\"",
+        "\"/home/«ren\\u00e9e»/app\"", "?dir=%2Fhome%2F«ovarnek»%2Fapp", "'/home/«ovarnek»'s",
+        "/home/user/app /home/ubuntu /home/runner/work /home/node /Users/Shared /home/user2 /home/USERNAME",
+        "/home/$USER /home/${USER} /home/<name> /home/{user} /home/%s /home/[PERSON_1] /home/.cache /home/*",
+        "https://shop.example/home/offers src/home/banner.ts ./home/banner /api/Users/search", "GET /Users/2819",
+        "/users/odile", "/home/offers.html")},
+    {"login_name", "windows", TEXTS(
+        "C:\\Users\\«ovarnek»\\app", "\"c:\\\\users\\\\«ovarnek»\\\\app\"", "D:\\Users\\«Odile O'Varnek»\\app",
+        "C:\\Users\\«ovarnek» Then go on", "C:\\\\\\\\Users\\\\\\\\«tomas»\\\\\\\\app",
+        "C:\\Users\\Public\\a C:\\Users\\All Users\\a C:\\Users\\%USERNAME%\\a App\\Users\\Profile")},
+    {"login_name", "dashed", TEXTS(
+        "projects/-home-«ovarnek»-shop/memory", "-Users-«ovarnek»", "C--Users-«ovarnek»-shop",
+        "--home-prefix work-from-home-policy -home-user-shop")},
     {NULL, NULL, NULL},
 };
 // clang-format on

@@ -45,6 +45,17 @@ static void ranges_map_back_without_dropped_neighbours(void **state)
     assert_int_equal(fold_original_end(&view, 6), 19);
 }
 
+static void escapes_of_letters_and_colour_codes_are_read_through(void **state)
+{
+    (void)state;
+    CLEANUP(fold_free) folded view = {0};
+    assert_ok(fold_text(&view, STR("\x1b[1mRen\\u00e9\x1b[0m\\u0022\\n"), &err));
+    assert_str_equal(view.text, STR("René\\u0022\\n"));
+    assert_int_equal(fold_original_start(&view, 0), 4);
+    assert_int_equal(fold_original_end(&view, 5), 13);
+    assert_int_equal(fold_original_end(&view, 6), 18);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -52,6 +63,7 @@ int main(void)
         cmocka_unit_test(dress_is_made_plain),
         cmocka_unit_test(long_dashes_are_hyphens_only_between_digits),
         cmocka_unit_test(ranges_map_back_without_dropped_neighbours),
+        cmocka_unit_test(escapes_of_letters_and_colour_codes_are_read_through),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

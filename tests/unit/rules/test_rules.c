@@ -50,7 +50,7 @@ static void ordinary_text_is_left_alone(void **state)
 {
     assert_marked(state, "Use zsh to compare the KX-515 and KX-635 routers", NULL);
     assert_marked(state, "<task-list> risk-assessment-2026 application/json", NULL);
-    assert_marked(state, "/home/ovarnek/app/main.c C:\\Users\\ovarnek\\app", NULL);
+    assert_marked(state, "/home/user/app/main.c C:\\Users\\Public\\app", NULL);
     assert_marked(state, "Template says [PERSON_1]; what is an SSN?", NULL);
     assert_marked(state, "curl https://paste.example/?token=[SECRET_1]", NULL);
     assert_marked(state, "2026-03-01 10:20:30 upgrade libc6:amd64 2.36-9+deb12u4 1:4.13.2.1-1", NULL);
@@ -151,6 +151,21 @@ static void a_value_is_found_after_a_long_monotonous_line(void **state)
     }
 }
 
+static void an_added_login_name_is_found_as_a_whole_word_in_any_case(void **state)
+{
+    (void)state;
+    rules *r;
+    assert_ok(rules_open(&r, &err));
+    const char *names[] = {"ovarnek", "t.quill", "renée", "root", "ov", "1001", "a|b\\E(", "bad\xFF", ""};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        assert_ok(rules_add_login_name(r, str_from(names[i]), &err));
+    }
+    assert_true(
+        marked_agrees(r, "git@forge.example:«OVarnek»/shop «ovarnek»_2 \"\\n«t.quill»\" «Renée»", "login_name"));
+    assert_true(marked_agrees(r, "novarnek ovarneks ovarneké txquill root ov 1001 a|b", NULL));
+    rules_close(r);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +177,7 @@ int main(void)
         cmocka_unit_test(any_quoted_password_is_covered_whole),
         cmocka_unit_test(spliced_examples_give_well_formed_findings),
         cmocka_unit_test(a_value_is_found_after_a_long_monotonous_line),
+        cmocka_unit_test(an_added_login_name_is_found_as_a_whole_word_in_any_case),
     };
     return cmocka_run_group_tests(tests, rules_set_up, rules_tear_down);
 }
