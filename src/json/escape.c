@@ -85,7 +85,7 @@ static bool is_cut(str rest)
     return rest.len == 0 || (rest.ptr[0] == '\\' && (rest.len == 1 || (rest.ptr[1] == 'u' && rest.len < CODE_BYTES)));
 }
 
-size_t escape_settled_len(str raw)
+static size_t settled_len(str raw)
 {
     for (size_t at = 0; at < raw.len;) {
         str rest = str_slice(raw, at, raw.len);
@@ -95,6 +95,14 @@ size_t escape_settled_len(str raw)
         at += max_size(escape_len(rest), 1);
     }
     return raw.len;
+}
+
+str escape_take_settled(str raw, size_t *at, bool is_last)
+{
+    str rest = str_slice(raw, *at, raw.len);
+    rest.len = is_last ? rest.len : settled_len(rest);
+    *at += rest.len;
+    return rest;
 }
 
 /* How many bytes from `at`, and at most `limit`, surely stand for themselves. */

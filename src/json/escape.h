@@ -13,8 +13,9 @@ size_t escape_len(str raw);
  * stands for itself. */
 int32_t escape_next(str raw, size_t *at);
 
-/* How much of `raw` reads the same whatever follows: all but a cut escape, or the first half of a surrogate pair. */
-size_t escape_settled_len(str raw);
+/* The bytes from `*at` that read the same whatever follows: unless `is_last`, all but a cut escape or the first half of
+ * a surrogate pair. `*at` moves past them. */
+str escape_take_settled(str raw, size_t *at, bool is_last);
 
 /* Appends the text as valid UTF-8, with U+FFFD for a NUL or a lone surrogate. */
 MUST_USE scrim_status escape_decode(buf *out, str raw, scrim_error *err);

@@ -97,7 +97,7 @@ static const field request_fields[] = {
 
 static const field reply_fields[] = {
     {"content", FIELD_CONTENT, VOICE_ASSISTANT, .inside = anthropic_block_fields},
-    {"stop_sequence", FIELD_TEXT},
+    {"stop_sequence", FIELD_TEXT, VOICE_SIDE},
     {.inside = skipped_fields},
 };
 
@@ -112,6 +112,8 @@ static const dialect anthropic = {
     .reply = reply_fields,
     .text_block = "{\"type\":\"text\",\"text\":",
     .add_note = add_note,
+    .read_event = anthropic_read_event,
+    .write_failure = anthropic_write_failure,
 };
 
 const route anthropic_routes[] = {

@@ -108,6 +108,8 @@ static const dialect chat = {
     .reply = reply_fields,
     .text_block = "{\"type\":\"text\",\"text\":",
     .add_note = add_note,
+    .read_event = chat_read_event,
+    .ends_with_done = true,
 };
 
 const route chat_routes[] = {

@@ -21,6 +21,8 @@ static const dialect completions = {
     .provider = PROVIDER_OPENAI,
     .request = request_fields,
     .reply = reply_fields,
+    .read_event = chat_read_event,
+    .ends_with_done = true,
 };
 
 static const dialect without_reply_text = {

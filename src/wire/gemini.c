@@ -107,7 +107,8 @@ static scrim_status add_note_to_count(const note_job *job, const node *body, scr
     .provider = PROVIDER_GOOGLE, .request = request_fields, .takes_snake_case = true, .names_model_in_path = true,     \
     .text_block = "{\"text\":"
 
-static const dialect generation = {GEMINI, .reply = reply_fields, .add_note = add_note};
+static const dialect generation = {GEMINI, .reply = reply_fields, .add_note = add_note, .read_event = gemini_read_event,
+                                   .streams_arrays = true};
 static const dialect without_reply_text = {GEMINI, .add_note = add_note_to_count};
 
 /* clang-format off */

@@ -5,6 +5,9 @@
 #include "mask/holdback.h"
 #include "wire/request.h"
 
+/* Of a document, of one event, and of all the text in a stream's deltas. */
+enum { REPLY_MAX_BYTES = 64 << 20 };
+
 /* Where a placeholder stands. */
 typedef struct {
     bool in_tool_call;
@@ -26,7 +29,8 @@ typedef struct {
     scrim_status (*look_up)(void *context, buf *value, const placeholder *name, bool surely_ours, reply_place place,
                             scrim_error *err);
     /* Hears of each text, with or without restorations, once it is whole and before the bytes that end it are given
-     * out. In a tool's input, each key, string and number is a text. */
+     * out. In a tool's input, each key, string and number is a text; in a stream they are whole when the call ends. A
+     * text that comes again in the same reply is told once. */
     scrim_status (*echo)(void *context, const reply_echo *echo, scrim_error *err);
     void *context;
 } restorer;

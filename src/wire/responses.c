@@ -75,7 +75,7 @@ static const field request_fields[] = {
 };
 
 /* A response, which repeats parts of its request; or a list of input items. */
-static const field reply_fields[] = {
+const field responses_reply_fields[] = {
     {"output data", FIELD_MESSAGE, VOICE_ASSISTANT, .inside = responses_item_fields},
     {"output_text", FIELD_TEXT, VOICE_ASSISTANT},
     {"metadata", FIELD_DATA},
@@ -97,9 +97,11 @@ static scrim_status add_note(const note_job *job, const node *body, scrim_error 
 static const dialect responses = {
     .provider = PROVIDER_OPENAI,
     .request = request_fields,
-    .reply = reply_fields,
+    .reply = responses_reply_fields,
     .text_block = "{\"type\":\"input_text\",\"text\":",
     .add_note = add_note,
+    .read_event = responses_read_event,
+    .write_failure = responses_write_failure,
 };
 
 const route responses_routes[] = {
