@@ -1,6 +1,6 @@
 add_executable(scrim
   main.c cli.c options.c help.c terminal.c
-  bench.c forget.c gate.c mask.c restore.c scan.c
-  records.c scan_json.c scan_listing.c scan_records.c)
+  bench.c forget.c gate.c mask.c restore.c scan.c serve.c
+  gateway.c records.c scan_json.c scan_listing.c scan_records.c)
 target_link_libraries(scrim PRIVATE scrim_static PkgConfig::jansson)
 set_target_properties(scrim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -145,7 +145,7 @@ scrim_status record_next(record_reader *reader, record *out, bool *has_ended, sc
     return *has_ended ? SCRIM_OK : parse_line(reader, out, line, err);
 }
 
-void record_free(record *r)
+void record_clear(record *r)
 {
     buf_free(&r->label);
     buf_free(&r->text);

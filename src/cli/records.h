@@ -20,6 +20,6 @@ typedef struct {
 /* Replaces the contents of `out`, unless the lines have ended. A message names the line and quotes nothing from it. */
 MUST_USE scrim_status record_next(record_reader *reader, record *out, bool *has_ended, scrim_error *err);
 
-void record_free(record *r);
+void record_clear(record *r);
 
 #endif

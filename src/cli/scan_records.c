@@ -18,7 +18,7 @@ static void group_free(group *g)
     for (size_t i = 0; i < GROUP_RECORDS; i++) {
         scrim_result_free(g->results[i]);
         scrim_text_close(g->texts[i]);
-        record_free(&g->records[i]);
+        record_clear(&g->records[i]);
     }
 }
 
@@ -53,7 +53,7 @@ static scrim_status scan_group(cli *c, size_t *n_findings, record_reader *reader
 /* A bad line is refused before the model loads, and not after an hour with half the results written. */
 static scrim_status check_records(record_reader reader, scrim_error *err)
 {
-    CLEANUP(record_free) record r = {0};
+    CLEANUP(record_clear) record r = {0};
     for (bool has_ended = false; !has_ended;) {
         TRY(record_next(&reader, &r, &has_ended, err));
     }

@@ -108,6 +108,7 @@ static scrim_status run_serve(cli *c, scrim_error *err)
     int caught;
     sigwait(&stops, &caught);
     gateway_sum_up(&g);
+    (void)fprintf(stderr, "scrim: the model read %zu bytes of new text\n", screen_count(g.screen).n_scanned_bytes);
     return SCRIM_OK;
 }
 

@@ -2,6 +2,10 @@ set(screen_sources decision.c detection.c escapes.c history.c known.c marks.c ma
   refusal.c restoring.c screen.c values.c)
 list(TRANSFORM screen_sources PREPEND screen/)
 
+set(http_sources caller.c client.c coding.c destination.c headers.c inbound.c listener.c outbound.c query.c relay.c
+  upstream.c visit.c)
+list(TRANSFORM http_sources PREPEND http/)
+
 scrim_module(gateway
-  SOURCES ${screen_sources}
-  USES gate mask detect base)
+  SOURCES server.c ${http_sources} ${screen_sources}
+  USES wire gate mask detect base PkgConfig::microhttpd PkgConfig::curl PkgConfig::zlib PkgConfig::zstd)

@@ -1,3 +1,7 @@
 foreach(name escapes history known marks paragraphs values)
   scrim_unit_test(${name} USES gateway)
 endforeach()
+
+foreach(name caller coding destination headers query)
+  scrim_unit_test(${name} USES gateway)
+endforeach()
