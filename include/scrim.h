@@ -80,6 +80,7 @@ typedef enum {
     SCRIM_FROM_MODEL,
     SCRIM_FROM_RULE,
     SCRIM_FROM_REPEAT,
+    SCRIM_FROM_USER,
 } scrim_source;
 
 /* As in JSON results: "private_person", "model". NULL for a value outside the enumeration. */

@@ -1,4 +1,4 @@
 scrim_module(detect
-  SOURCES adjust.c bench.c detector.c edges.c findings.c harmless.c logits.c piece.c repeats.c result.c scan.c
-    spans.c tagging.c viterbi.c windows.c
+  SOURCES adjust.c bench.c detector.c edges.c findings.c harmless.c hashed_set.c logits.c piece.c repeats.c result.c
+    scan.c spans.c tagging.c viterbi.c windows.c
   USES rules model base)

@@ -11,7 +11,7 @@ static int rank(const scrim_finding *f)
     if (f->source == SCRIM_FROM_MODEL) {
         return finding_is_certain(f) ? 2 : 0;
     }
-    return f->source == SCRIM_FROM_RULE ? 3 : 1;
+    return f->source == SCRIM_FROM_RULE ? 4 : f->source == SCRIM_FROM_USER ? 3 : 1;
 }
 
 static bool better_founded(const scrim_finding *a, const scrim_finding *b)

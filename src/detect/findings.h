@@ -15,7 +15,7 @@ static inline bool finding_is_certain(const scrim_finding *f)
 void findings_sort(buf *findings);
 
 /* Sorts, and joins findings that overlap into one that covers them all. The best founded of them describes it: a
- * rule, else a certain span of the model, else a repeat. */
+ * rule, else the user, else a certain span of the model, else a repeat. */
 void findings_merge(buf *findings);
 
 /* Sets the char_ offsets of merged findings. */

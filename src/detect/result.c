@@ -18,6 +18,7 @@ const char *scrim_source_name(scrim_source source)
         [SCRIM_FROM_MODEL] = "model",
         [SCRIM_FROM_RULE] = "rule",
         [SCRIM_FROM_REPEAT] = "repeat",
+        [SCRIM_FROM_USER] = "user",
     };
     return (size_t)source < COUNT(names) ? names[source] : NULL;
 }

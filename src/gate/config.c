@@ -130,6 +130,7 @@ static const setting settings[] = {
     {"gateway", "style", set_style, FIELD(style)},
     {"gateway", "note", set_switch, FIELD(note)},
     {"gateway", "unattended", set_switch, FIELD(unattended)},
+    {"gateway", "ask_seconds", set_count, FIELD(ask_seconds)},
     {"gateway", "unread", set_unread, FIELD(unread)},
     {"gateway", "no_credential_tools", set_list, FIELD(no_credential_tools)},
     {"upstreams", "openai", set_url, FIELD(upstreams[PROVIDER_OPENAI])},
@@ -252,8 +253,11 @@ static scrim_status read_file(config *c, const char *path, scrim_error *err)
 
 scrim_status config_load(config *out, const char *path, scrim_error *err)
 {
-    *out = (config){
-        .policy = policy_defaults(), .style = SCRIM_STYLE_KEYED, .note = true, .no_credential_tools = WEB_TOOLS};
+    *out = (config){.policy = policy_defaults(),
+                    .style = SCRIM_STYLE_KEYED,
+                    .note = true,
+                    .ask_seconds = 120,
+                    .no_credential_tools = WEB_TOOLS};
     if (path != NULL) {
         return read_file(out, path, err);
     }

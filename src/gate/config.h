@@ -13,6 +13,7 @@ typedef struct {
     scrim_style style;                  /* keyed or uuid */
     bool note;                          /* tell the model to copy placeholders exactly */
     bool unattended;                    /* mask at once what would be rejected */
+    size_t ask_seconds;                 /* that a request waits for consent */
     gate_action unread;                 /* for images and the like: pass, ask or reject */
     const char *no_credential_tools;    /* for config_withholds_credentials */
     const char *upstreams[N_PROVIDERS]; /* roots, without /v1; NULL for the provider's own */

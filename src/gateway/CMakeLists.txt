@@ -1,5 +1,5 @@
-set(screen_sources decision.c detection.c escapes.c history.c known.c marks.c masking.c paragraphs.c planning.c recall.c
-  refusal.c restoring.c screen.c values.c)
+set(screen_sources answers.c consent.c decision.c desk.c detection.c escapes.c exchange.c history.c known.c marks.c
+  masking.c paragraphs.c planning.c playground.c recall.c refusal.c restoring.c screen.c showing.c values.c)
 list(TRANSFORM screen_sources PREPEND screen/)
 
 set(http_sources caller.c client.c coding.c destination.c headers.c inbound.c listener.c outbound.c query.c relay.c

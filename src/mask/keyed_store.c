@@ -40,14 +40,9 @@ static scrim_status create_store(keyed_store *s, const unsigned char key_check[K
     return store_create(&s->store, first_rows.ptr, err);
 }
 
-static void finalise(sqlite3_stmt **statement)
-{
-    (void)sqlite3_finalize(*statement);
-}
-
 static scrim_status check_key(keyed_store *s, const unsigned char key_check[KEY_HASH_BYTES], scrim_error *err)
 {
-    CLEANUP(finalise) sqlite3_stmt *row = NULL;
+    CLEANUP(store_finalise) sqlite3_stmt *row = NULL;
     bool found;
     TRY(store_prepare(&s->store, &row, "SELECT hash FROM key_check", err));
     TRY(store_step(&s->store, &found, row, NULL, 0, err));

@@ -96,6 +96,11 @@ void store_reset(sqlite3_stmt **statement)
     (void)sqlite3_reset(*statement);
 }
 
+void store_finalise(sqlite3_stmt **statement)
+{
+    (void)sqlite3_finalize(*statement);
+}
+
 static scrim_status connect_to(store *s, const char *path, scrim_error *err)
 {
     TRY(check(s, sqlite3_open_v2(path, &s->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL), err));

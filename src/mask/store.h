@@ -46,6 +46,7 @@ str store_column(sqlite3_stmt *statement, int column);
 
 /* For CLEANUP. */
 void store_reset(sqlite3_stmt **statement);
+void store_finalise(sqlite3_stmt **statement);
 
 /* Moves the log into the file and empties it, so that deleted rows are in neither. */
 MUST_USE scrim_status store_empty_log(const store *s, scrim_error *err);

@@ -40,7 +40,7 @@ visit *visit_open(venue *shared, client *c, const char *target)
     if (v == NULL) {
         return NULL;
     }
-    *v = (visit){.shared = shared, .client = c, .body.max_len = REQUEST_MAX_BYTES, .relay.watch = {is_gone, c}};
+    *v = (visit){.shared = shared, .client = c, .body.max_len = REQUEST_MAX_BYTES, .relay.watch = {is_gone, c, NULL}};
     if (buf_printf(&v->in.target, NULL, "%s", target) != SCRIM_OK) {
         visit_close(v);
         return NULL;

@@ -1,19 +1,19 @@
 /* The gate's decisions on a request's texts, and what earlier ones mean for it. */
-#include "base/lock.h"
 #include "base/text.h"
 #include "detect/findings.h"
 #include "gate/dump.h"
 #include "gateway/screen/refusal.h"
 
+#include <math.h>
 #include <stdio.h>
+
+#define UNREAD_REASON "it holds what Scrim cannot read"
 
 typedef struct {
     screen *screen;
     verdict *verdict;
     refusals refusals;
     history_batch marked;
-    bool is_refused;
-    bool is_local;
 } deciding;
 
 static void deciding_free(deciding *d)
@@ -22,20 +22,30 @@ static void deciding_free(deciding *d)
     history_batch_free(&d->marked);
 }
 
+/* The strictest action stands, with the first reason for it. */
+static void conclude(deciding *d, gate_action action, const char *reason)
+{
+    if (action > d->verdict->action) {
+        d->verdict->action = action;
+        d->verdict->reason = reason;
+    }
+}
+
 /* `how` says what becomes of it if the chat goes on. */
 static scrim_status refuse(deciding *d, digest offender, size_t next_text, gate_decision why, const char *how,
                            scrim_error *err)
 {
-    bool goes_on = d->screen->config->unattended;
-    TRY(goes_on ? SCRIM_OK : refusals_judge(&d->refusals, &goes_on, &d->marked, offender, next_text, err));
-    if (!goes_on && !d->is_refused) {
+    refusal_state state = REFUSED_EARLIER;
+    TRY(d->screen->config->unattended ? SCRIM_OK : refusals_recall(&d->refusals, &state, offender, next_text, err));
+    TRY(state == NOT_REFUSED ? refusals_add(&d->refusals, &d->marked, offender, err) : SCRIM_OK);
+    if (state != REFUSED_EARLIER && d->verdict->action != ACTION_REJECT) {
+        conclude(d, ACTION_REJECT, why.reason);
         (void)snprintf(d->verdict->message, sizeof d->verdict->message,
                        "Scrim refused this request because %s (%s), and sent nothing. Take it out, or send another "
                        "message in the same chat to go on with it %s. For an agent that runs alone, set "
-                       "`unattended = true` under [gateway] in Scrim's config.ini.",
+                       "`unattended = yes` under [gateway] in Scrim's config.ini.",
                        why.reason, why.kind, how);
     }
-    d->is_refused |= !goes_on;
     return SCRIM_OK;
 }
 
@@ -48,7 +58,7 @@ static scrim_status add_dump_value(passage *p, const policy *wishes, scrim_findi
         return SCRIM_OK;
     }
     f.source = SCRIM_FROM_MODEL;
-    f.score = FINDING_LEAST_SCORE;
+    f.score = nextafterf(FINDING_CERTAIN_SCORE, 0);
     return BUF_PUSH(&p->findings, f, err);
 }
 
@@ -82,7 +92,6 @@ static void mark_dumped_objects(passages all)
 
 /* ---- Texts ---- */
 
-/* What is left to decide of a text that goes on in spite of a refusal. */
 static scrim_status decide_rest(gate_decision *out, const policy *wishes, gate_facts facts, scrim_error *err)
 {
     CLEANUP(buf_free) buf rest = {0};
@@ -97,49 +106,58 @@ static scrim_status decide_rest(gate_decision *out, const policy *wishes, gate_f
     return SCRIM_OK;
 }
 
-static scrim_status decide_local(deciding *d, const passage *p, size_t index, gate_action action, scrim_error *err)
+static scrim_status decide_local(deciding *d, const passage *p, size_t index, gate_decision decision, scrim_error *err)
 {
     history *h = d->screen->history;
-    digest key = history_key(h, RECORD_KEPT_LOCAL, (digest){0}, p->hash);
+    digest key = local_key(h, p->hash);
     CLEANUP(record_free) record kept = {0};
     TRY(history_get(h, &kept, key, err));
     if (kept.found && !d->screen->config->policy.has_local_model) {
         gate_decision why = {.kind = "kept_local", .reason = "it holds a text that went to a local model, now gone"};
         return refuse(d, p->hash, index + 1, why, "masked", err);
     }
-    d->is_local |= kept.found || action == ACTION_LOCAL;
-    bool is_news = !kept.found && action == ACTION_LOCAL;
+    conclude(d, decision.action == ACTION_ASK ? ACTION_MASK : decision.action, decision.reason);
+    conclude(d, kept.found ? ACTION_LOCAL : ACTION_PASS, "it holds a text that was kept local before");
+    bool is_news = !kept.found && decision.action == ACTION_LOCAL;
     return is_news ? history_batch_add(&d->marked, RECORD_KEPT_LOCAL, key, (digest){0}, STR(""), err) : SCRIM_OK;
 }
 
-static scrim_status decide_text(deciding *d, passage *p, size_t index, scrim_error *err)
+/* `rest` is what is left to decide if the text goes on in spite of a refusal. */
+static scrim_status judge(passage *p, gate_decision *first, gate_decision *rest, const policy *wishes, scrim_error *err)
 {
-    const policy *wishes = &d->screen->config->policy;
     CLEANUP(text_close_at) scrim_text *text = NULL;
     gate_facts facts;
     TRY(scrim_text_from_memory(&text, p->in->text.ptr, p->in->text.len, err));
     TRY(gate_observe(&facts, wishes, text, &p->findings, p->sensitivity, err));
     facts.is_dump |= p->in_dump;
-
-    /* A side field is not the user's to take out, and is no part of the conversation. It is only masked. */
-    if (p->in->origin != ORIGIN_SIDE) {
-        gate_decision decision = gate_decide(wishes, &facts);
-        if (decision.action == ACTION_REJECT) {
-            TRY(refuse(d, p->hash, index + 1, decision, "masked", err));
-            TRY(decide_rest(&decision, wishes, facts, err));
-        }
-        TRY(decide_local(d, p, index, decision.action, err));
-    }
+    *first = *rest = gate_decide(wishes, &facts);
+    TRY(first->action == ACTION_REJECT ? decide_rest(rest, wishes, facts, err) : SCRIM_OK);
     return facts.is_dump ? add_dump_values(p, wishes, text, err) : SCRIM_OK;
 }
 
-/* ---- What a text model cannot read ---- */
-
-static scrim_status count_unread(screen *s, digest hash, scrim_error *err)
+scrim_status passage_decide_alone(passage *p, gate_decision *out, const screen *s, scrim_error *err)
 {
-    HOLD(&s->lock);
-    return map_put(&s->unread_seen, digest_view(&hash), 0, err);
+    gate_decision rest;
+    return judge(p, out, &rest, &s->config->policy, err);
 }
+
+static scrim_status decide_text(deciding *d, passage *p, size_t index, scrim_error *err)
+{
+    gate_decision first;
+    gate_decision rest;
+    TRY(judge(p, &first, &rest, &d->screen->config->policy, err));
+    /* A side field is not the user's to take out, and is no part of the conversation. It is only masked. */
+    if (p->in->origin == ORIGIN_SIDE) {
+        return SCRIM_OK;
+    }
+    if (first.action == ACTION_REJECT) {
+        TRY(refuse(d, p->hash, index + 1, first, "masked", err));
+        conclude(d, ACTION_MASK, first.reason);
+    }
+    return decide_local(d, p, index, rest, err);
+}
+
+/* ---- What a text model cannot read ---- */
 
 static scrim_status decide_unread(deciding *d, request *req, size_t index, scrim_error *err)
 {
@@ -147,34 +165,44 @@ static scrim_status decide_unread(deciding *d, request *req, size_t index, scrim
     request_unread unread = request_unreads(req, &count)[index];
     digest hash = history_hash(d->screen->history, unread.bytes);
     gate_action action = d->screen->config->unread;
+    CLEANUP(record_free) record kept = {0};
+    TRY(action == ACTION_ASK ? history_get(d->screen->history, &kept, local_key(d->screen->history, hash), err)
+                             : SCRIM_OK);
+    if (kept.found && d->screen->config->policy.has_local_model) {
+        conclude(d, ACTION_LOCAL, "it holds a file that was kept local before");
+        return SCRIM_OK;
+    }
     if (action == ACTION_PASS) {
-        return d->is_refused ? SCRIM_OK : count_unread(d->screen, hash, err);
+        return d->verdict->action == ACTION_REJECT ? SCRIM_OK : screen_count_unread(d->screen, hash, err);
     }
     if (!unread.can_leave_out) {
         (void)snprintf(d->verdict->message, sizeof d->verdict->message,
-                       "Scrim refused this request because it holds what Scrim cannot read (%s), and sent nothing. "
+                       "Scrim refused this request because " UNREAD_REASON " (%s), and sent nothing. "
                        "Send text, or set `unread = pass` under [gateway] in Scrim's config.ini.",
                        unread.noun);
-        d->is_refused = true;
+        conclude(d, ACTION_REJECT, UNREAD_REASON);
         return SCRIM_OK;
     }
-    gate_decision why = {.kind = unread.noun, .reason = "it holds what Scrim cannot read"};
-    TRY(action == ACTION_REJECT ? refuse(d, hash, unread.next_text, why, "left out", err) : SCRIM_OK);
+    if (action == ACTION_ASK) {
+        return SCRIM_OK;
+    }
+    TRY(refuse(d, hash, unread.next_text, (gate_decision){.kind = unread.noun, .reason = UNREAD_REASON}, "left out",
+               err));
     return request_leave_out(req, index, err);
 }
 
 scrim_status passages_decide(passages all, verdict *out, screen *s, request *req, scrim_error *err)
 {
     CLEANUP(deciding_free) deciding d = {.screen = s, .verdict = out, .refusals = {s->history, all}};
+    out->action = ACTION_PASS;
     mark_dumped_objects(all);
     for (size_t i = 0; i < all.count; i++) {
         TRY(passage_is_undecided(&all.items[i]) ? decide_text(&d, &all.items[i], i, err) : SCRIM_OK);
     }
     size_t n_unreads;
     (void)request_unreads(req, &n_unreads);
-    for (size_t i = 0; i < n_unreads && !d.is_local; i++) {
+    for (size_t i = 0; i < n_unreads && out->action != ACTION_LOCAL; i++) {
         TRY(decide_unread(&d, req, i, err));
     }
-    out->action = d.is_refused ? ACTION_REJECT : d.is_local ? ACTION_LOCAL : ACTION_MASK;
     return history_commit(s->history, &d.marked, err);
 }

@@ -128,13 +128,14 @@ static scrim_status run_rules_with_key(passage *p, rules *r, scrim_error *err)
 static scrim_status run_rules(passage *p, screen *s, scrim_error *err)
 {
     HOLD(&s->rules_lock);
-    TRY(rules_scan(s->rules, &p->findings, p->in->text, err));
+    TRY(rules_scan(s->detector->rules, &p->findings, p->in->text, err));
     if (unescaped_differs(&p->view)) {
         CLEANUP(buf_free) buf found = {0};
-        TRY(rules_scan(s->rules, &found, p->view.text, err));
+        TRY(rules_scan(s->detector->rules, &found, p->view.text, err));
         TRY(unescaped_map_back(&p->view, &p->findings, &found, err));
     }
-    return has_key(p) && p->in->text.len <= KEYED_VALUE_MAX_BYTES ? run_rules_with_key(p, s->rules, err) : SCRIM_OK;
+    return has_key(p) && p->in->text.len <= KEYED_VALUE_MAX_BYTES ? run_rules_with_key(p, s->detector->rules, err)
+                                                                  : SCRIM_OK;
 }
 
 /* ---- Repeats ---- */
@@ -160,47 +161,88 @@ static scrim_status collect(repeat_set *set, const passage *p, scrim_error *err)
     return SCRIM_OK;
 }
 
-static scrim_status search(buf *findings, repeat_set *set, screen *s, str bytes, scrim_error *err)
+scrim_status passage_search(const passage *p, buf *findings, text_search *search, void *context, scrim_error *err)
 {
     CLEANUP(text_close_at) scrim_text *text = NULL;
-    TRY(scrim_text_from_memory(&text, bytes.ptr, bytes.len, err));
-    TRY(repeat_set_search(set, findings, text, err));
-    return known_search(&s->known, findings, bytes, err);
+    TRY(scrim_text_from_memory(&text, p->in->text.ptr, p->in->text.len, err));
+    TRY(search(context, findings, text, err));
+    if (!unescaped_differs(&p->view)) {
+        return SCRIM_OK;
+    }
+    CLEANUP(text_close_at) scrim_text *view = NULL;
+    CLEANUP(buf_free) buf found = {0};
+    TRY(scrim_text_from_memory(&view, p->view.text.ptr, p->view.text.len, err));
+    TRY(search(context, &found, view, err));
+    return unescaped_map_back(&p->view, findings, &found, err);
+}
+
+typedef struct {
+    repeat_set set;
+    known *known;
+} repeating;
+
+static void repeating_free(repeating *r)
+{
+    repeat_set_free(&r->set);
+}
+
+static scrim_status search_repeats(void *context, buf *findings, scrim_text *text, scrim_error *err)
+{
+    repeating *r = context;
+    str whole;
+    TRY(repeat_set_search(&r->set, findings, text, err));
+    TRY(text_read(text, &whole, 0, text_len(text), err));
+    return known_search(r->known, findings, whole, err);
 }
 
 /* Only in new text: a name that is learnt later is not masked backwards. */
 static scrim_status find_repeats(passages all, screen *s, scrim_error *err)
 {
-    CLEANUP(repeat_set_free) repeat_set set = {0};
-    CLEANUP(buf_free) buf found = {0};
+    CLEANUP(repeating_free) repeating r = {.known = &s->known};
     for (const passage *p = all.items; p < all.items + all.count; p++) {
-        TRY(collect(&set, p, err));
+        TRY(collect(&r.set, p, err));
     }
     TRY(known_refresh(&s->known, err));
     for (passage *p = all.items; p < all.items + all.count; p++) {
-        if (p->state == PASSAGE_NEW) {
-            found.len = 0;
-            TRY(search(&p->findings, &set, s, p->in->text, err));
-            TRY(unescaped_differs(&p->view) ? search(&found, &set, s, p->view.text, err) : SCRIM_OK);
-            TRY(unescaped_map_back(&p->view, &p->findings, &found, err));
-        }
+        TRY(p->state == PASSAGE_NEW ? passage_search(p, &p->findings, search_repeats, &r, err) : SCRIM_OK);
     }
     return SCRIM_OK;
+}
+
+/* ---- The user's wishes ---- */
+
+static scrim_status search_denied(void *context, buf *findings, scrim_text *text, scrim_error *err)
+{
+    return lists_find_denied(context, findings, text, err);
+}
+
+static scrim_status drop_unwanted(passage *p, screen *s, scrim_error *err)
+{
+    gate_drop_passed(&s->config->policy, &p->findings);
+    if (p->findings.len == 0) {
+        return SCRIM_OK;
+    }
+    CLEANUP(text_close_at) scrim_text *text = NULL;
+    TRY(scrim_text_from_memory(&text, p->in->text.ptr, p->in->text.len, err));
+    return lists_drop_allowed(s->lists, &p->findings, text, err);
 }
 
 scrim_status passages_detect(passages all, screen *s, client_watch watch, scrim_error *err)
 {
     for (passage *p = all.items; p < all.items + all.count; p++) {
-        TRY(passage_is_undecided(p) ? unescape(&p->view, p->in->text, err) : SCRIM_OK);
+        TRY(p->state != PASSAGE_SENT ? unescape(&p->view, p->in->text, err) : SCRIM_OK);
     }
     TRY(run_model(all, s, watch, err));
     for (passage *p = all.items; p < all.items + all.count; p++) {
         TRY(passage_is_undecided(p) ? run_rules(p, s, err) : SCRIM_OK);
-        gate_drop_passed(&s->config->policy, &p->findings);
+        TRY(drop_unwanted(p, s, err));
     }
     TRY(find_repeats(all, s, err));
+    /* No policy keeps from upstream what it wrote itself, but the user's own word does. */
     for (passage *p = all.items; p < all.items + all.count; p++) {
-        gate_drop_passed(&s->config->policy, &p->findings);
+        TRY(drop_unwanted(p, s, err));
+        TRY(p->state != PASSAGE_SENT ? passage_search(p, &p->denied, search_denied, s->lists, err) : SCRIM_OK);
+        TRY(buf_append(&p->findings, buf_view(&p->denied), err));
         findings_merge(&p->findings);
     }
     return SCRIM_OK;

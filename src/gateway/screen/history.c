@@ -12,12 +12,14 @@ static const store_format history_format = {
     .schema = "CREATE TABLE key_check (hash BLOB NOT NULL);"
               "CREATE TABLE records (id INTEGER PRIMARY KEY AUTOINCREMENT, key BLOB NOT NULL UNIQUE,"
               " type INTEGER NOT NULL, used INTEGER NOT NULL, stamp BLOB NOT NULL, body BLOB NOT NULL);"
-              "CREATE INDEX known ON records (id) WHERE type = 6",
+              "CREATE INDEX known ON records (id) WHERE type = 6;"
+              "CREATE INDEX answers ON records (id) WHERE type IN (4, 5, 7)",
 };
 
-_Static_assert(RECORD_KNOWN == 6, "the schema and a query name it by its number");
+_Static_assert(RECORD_REFUSED == 4 && RECORD_KEPT_LOCAL == 5 && RECORD_KNOWN == 6 && RECORD_ANSWERED == 7,
+               "the schema and the queries name them by number");
 
-enum { GET, PUT, TOUCH, LIST_KNOWN, DELETE_UNUSED, DELETE_OLDEST, COUNT_BYTES, N_QUERIES };
+enum { GET, PUT, TOUCH, LIST_KNOWN, DELETE_UNUSED, DELETE_OLDEST, COUNT_BYTES, COUNT_ANSWERS, N_QUERIES };
 
 /* Blobs are the first parameters, and numbers follow. */
 static const char *const queries[N_QUERIES] = {
@@ -31,6 +33,7 @@ static const char *const queries[N_QUERIES] = {
                       " (SELECT id FROM records ORDER BY used, id LIMIT (SELECT count(*) / 4 + 1 FROM records))",
     [COUNT_BYTES] = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count,"
                     " pragma_page_size",
+    [COUNT_ANSWERS] = "SELECT count(*) FROM records WHERE type IN (4, 5, 7)",
 };
 
 struct history {
@@ -220,12 +223,24 @@ scrim_status history_commit(history *h, history_batch *b, scrim_error *err)
     return SCRIM_OK;
 }
 
-static scrim_status count_bytes(history *h, size_t *out, scrim_error *err)
+static scrim_status read_count(history *h, size_t *out, size_t query, scrim_error *err)
 {
-    CLEANUP(store_reset) sqlite3_stmt *count = h->statements[COUNT_BYTES];
+    CLEANUP(store_reset) sqlite3_stmt *count = h->statements[query];
     TRY(store_step(&h->files.store, NULL, count, NULL, 0, err));
     *out = (size_t)sqlite3_column_int64(count, 0);
     return SCRIM_OK;
+}
+
+scrim_status history_count_answers(history *h, size_t *out, scrim_error *err)
+{
+    HOLD(&h->lock);
+    return read_count(h, out, COUNT_ANSWERS, err);
+}
+
+scrim_status history_forget_answers(history *h, scrim_error *err)
+{
+    HOLD(&h->lock);
+    return store_run(&h->files.store, "DELETE FROM records WHERE type IN (4, 5, 7)", err);
 }
 
 scrim_status history_prune(history *h, time_t now, size_t max_bytes, scrim_error *err)
@@ -234,7 +249,7 @@ scrim_status history_prune(history *h, time_t now, size_t max_bytes, scrim_error
     TRY(run(h, DELETE_UNUSED, NULL, 0, now - (time_t)HISTORY_MAX_DAYS * DAY_SECONDS, err));
     do {
         size_t n_bytes;
-        TRY(count_bytes(h, &n_bytes, err));
+        TRY(read_count(h, &n_bytes, COUNT_BYTES, err));
         if (n_bytes <= max_bytes) {
             break;
         }

@@ -25,7 +25,8 @@ typedef enum {
     RECORD_ECHOED,      /* the edits that turn a restored text back into what the model wrote */
     RECORD_REFUSED,     /* the user's words that went with a refused text */
     RECORD_KEPT_LOCAL,
-    RECORD_KNOWN, /* a value that was restored, or a credential */
+    RECORD_KNOWN,    /* a value that was restored, or a credential */
+    RECORD_ANSWERED, /* what the user chose to mask and to show in a text, or whether an image may go */
 } record_type;
 
 typedef struct history history;
@@ -70,6 +71,10 @@ typedef scrim_status history_visitor(void *context, digest key, str body, scrim_
 /* Shows each RECORD_KNOWN that is later than `*position`, which starts at 0 and moves on. */
 MUST_USE scrim_status history_each_known(history *h, int64_t *position, history_visitor *visit, void *context,
                                          scrim_error *err);
+
+/* Both are for the records of what was answered, refused and kept local. */
+MUST_USE scrim_status history_count_answers(history *h, size_t *out, scrim_error *err);
+MUST_USE scrim_status history_forget_answers(history *h, scrim_error *err);
 
 /* Deletes what was last used over HISTORY_MAX_DAYS before `now`, and then the oldest until it fits `max_bytes`. */
 MUST_USE scrim_status history_prune(history *h, time_t now, size_t max_bytes, scrim_error *err);

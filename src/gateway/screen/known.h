@@ -3,7 +3,7 @@
 #ifndef SCRIM_GATEWAY_SCREEN_KNOWN_H
 #define SCRIM_GATEWAY_SCREEN_KNOWN_H
 
-#include "base/map.h"
+#include "detect/hashed_set.h"
 #include "detect/repeats.h"
 #include "gateway/screen/history.h"
 #include "gateway/screen/marks.h"
@@ -13,11 +13,9 @@
 typedef struct {
     pthread_mutex_t lock;
     history *history;
-    digest hash_key;
     int64_t position; /* up to which the history has been read */
-    map index_of;     /* from a value's hash to its place in `entries` */
-    buf entries;
-    bool has_length[REPEAT_MAX_BYTES + 1];
+    hashed_set set;
+    buf notes; /* for each of the set */
 } known;
 
 /* Borrows `h`. */

@@ -31,11 +31,12 @@ static bool needs_record(const passage *p)
 }
 
 /* When two requests race, the first record stands for both. */
-static scrim_status take_standing_record(passage *p, screen *s, scrim_error *err)
+static scrim_status take_standing_record(passage *p, const exchange *x, scrim_error *err)
 {
+    const screen *s = x->screen;
     CLEANUP(record_free) record standing = {0};
     TRY(history_get(s->history, &standing, p->sent_key, err));
-    if (!standing.found || !str_equal(digest_view(&standing.stamp), digest_view(&s->policy_stamp))) {
+    if (!standing.found || !str_equal(digest_view(&standing.stamp), digest_view(&x->policy_stamp))) {
         return SCRIM_OK;
     }
     if (!marks_fit(buf_view(&standing.body), p->in->text)) {
@@ -45,30 +46,20 @@ static scrim_status take_standing_record(passage *p, screen *s, scrim_error *err
     return buf_append(&p->edits.body, buf_view(&standing.body), err);
 }
 
-static scrim_status note_tags(map *given, const passage *p, scrim_error *err)
+static scrim_status commit(exchange *x, scrim_error *err)
 {
-    str body = buf_view(&p->edits.body);
-    for (mark m; marks_next(&m, &body);) {
-        str value = mark_value(&m, p->in->text);
-        TRY(map_get(given, NULL, value) ? SCRIM_OK : map_put(given, value, m.tag, err));
-    }
-    return SCRIM_OK;
-}
-
-static scrim_status commit(passages all, screen *s, scrim_error *err)
-{
+    screen *s = x->screen;
+    passages all = x->all;
     CLEANUP(history_batch_free) history_batch b = {0};
-    CLEANUP(map_free) map given = {0};
     for (passage *p = all.items; p < all.items + all.count; p++) {
-        TRY(passage_is_undecided(p) ? passage_plan(p, s, &given, err) : note_tags(&given, p, err));
         TRY(note_credentials(&b, s, p, err));
         if (needs_record(p)) {
-            TRY(history_batch_add(&b, RECORD_SENT, p->sent_key, s->policy_stamp, buf_view(&p->edits.body), err));
+            TRY(history_batch_add(&b, RECORD_SENT, p->sent_key, x->policy_stamp, buf_view(&p->edits.body), err));
         }
     }
     TRY(history_commit(s->history, &b, err));
     for (passage *p = all.items; p < all.items + all.count; p++) {
-        TRY(needs_record(p) ? take_standing_record(p, s, err) : SCRIM_OK);
+        TRY(needs_record(p) ? take_standing_record(p, x, err) : SCRIM_OK);
     }
     return SCRIM_OK;
 }
@@ -80,28 +71,15 @@ typedef struct {
     str value;
 } issue;
 
-static scrim_status make_edit(request *req, size_t index, const passage *p, const mark *m, const placeholder *name,
-                              scrim_error *err)
-{
-    spelling usual =
-        p->in->is_number ? placeholder_spell_number(name, true) : placeholder_spell(name, SCRIM_FORMAT_TEXT);
-    str spelt = str_from(usual.text);
-    if (p->in->is_number) {
-        spelt = str_slice(spelt, 1, spelt.len - 1); /* the quotes are the protocol's */
-    } else if (m->spelling.len > 0) {
-        spelt = m->spelling;
-    }
-    return request_edit(req, index, m->found.start, m->found.end, spelt, err);
-}
-
 static scrim_status make_edits(buf *issues, screen *s, request *req, size_t index, const passage *p, scrim_error *err)
 {
     str body = buf_view(&p->edits.body);
     for (mark m; marks_next(&m, &body);) {
         issue made = {.value = mark_value(&m, p->in->text)};
-        value_facts facts = {m.tag, m.found.kind, m.found.category == SCRIM_SECRET};
+        value_facts facts = {m.tag, m.found.kind, m.found.category == SCRIM_SECRET, .is_sent = true};
         TRY(values_issue(&s->values, &made.name, made.value, facts, err));
-        TRY(make_edit(req, index, p, &m, &made.name, err));
+        spelling room;
+        TRY(request_edit(req, index, m.found.start, m.found.end, passage_spell(&room, p, &m, &made.name), err));
         TRY(BUF_PUSH(issues, made, err));
     }
     return SCRIM_OK;
@@ -123,12 +101,13 @@ static scrim_status keep_in_vault(screen *s, const buf *issues, scrim_error *err
     return vault_end(s->vault, keep_each(s->vault, issues, err), err);
 }
 
-scrim_status passages_mask(passages all, bool *edited, screen *s, request *req, scrim_error *err)
+scrim_status passages_mask(exchange *x, bool *edited, request *req, scrim_error *err)
 {
+    screen *s = x->screen;
     CLEANUP(buf_free) buf issues = {0};
-    TRY(commit(all, s, err));
-    for (size_t i = 0; i < all.count; i++) {
-        TRY(make_edits(&issues, s, req, i, &all.items[i], err));
+    TRY(commit(x, err));
+    for (size_t i = 0; i < x->all.count; i++) {
+        TRY(make_edits(&issues, s, req, i, &x->all.items[i], err));
     }
     *edited = issues.len > 0;
     return s->vault != NULL && *edited ? keep_in_vault(s, &issues, err) : SCRIM_OK;

@@ -130,7 +130,7 @@ static void turn_free(turn *t)
 }
 
 /* A mutex alone would let a long scan take the model again at once, for as long as it liked. */
-static paragraph_reader *wait_for_model(paragraph_reader *r)
+paragraph_reader *paragraph_reader_wait(paragraph_reader *r)
 {
     HOLD(&r->lock);
     for (uint64_t ticket = r->n_tickets++; r->n_served != ticket;) {
@@ -139,7 +139,7 @@ static paragraph_reader *wait_for_model(paragraph_reader *r)
     return r;
 }
 
-static void pass_model_on(paragraph_reader **r)
+void paragraph_reader_pass_on(paragraph_reader **r)
 {
     HOLD(&(*r)->lock);
     (*r)->n_served++;
@@ -166,7 +166,7 @@ static scrim_status add_run(turn *t, run *r, scrim_error *err)
 
 static scrim_status run_model(turn *t, scrim_error *err)
 {
-    CLEANUP(pass_model_on) paragraph_reader *reader = wait_for_model(t->reader);
+    CLEANUP(paragraph_reader_pass_on) paragraph_reader *reader = paragraph_reader_wait(t->reader);
     for (size_t i = 0; i < BUF_COUNT(&t->runs, run); i++) {
         TRY(add_run(t, &BUF_ITEMS(&t->runs, run)[i], err));
     }

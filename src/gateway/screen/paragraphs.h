@@ -32,6 +32,10 @@ typedef struct {
 MUST_USE scrim_status paragraphs_read(paragraph_reader *r, paragraph_job *jobs, size_t n_jobs, client_watch watch,
                                       scrim_error *err);
 
+/* Waits for a turn at the model; and, for CLEANUP, ends it. */
+paragraph_reader *paragraph_reader_wait(paragraph_reader *r);
+void paragraph_reader_pass_on(paragraph_reader **r);
+
 /* Where the paragraph at `start` ends: after its blank lines, or in a long one after a line, or else a word. */
 size_t paragraph_end(str text, size_t start);
 

@@ -69,16 +69,20 @@ static placeholder_tag tag_of(screen *s, map *given, str value, placeholder_tag 
     return values_describe(&s->values, &held, value) ? held.tag : found_as;
 }
 
-/* Gives `m` the tag of the earlier edit of just that range, if there is one. `*earlier` moves past those before it. */
-static void keep_earlier_tag(mark *m, str *earlier)
+/* Gives `m` the tag and spelling of the earlier edit of just that range, if there is one. `*earlier` moves past those
+ * before it. */
+static void keep_earlier_look(mark *m, str *earlier)
 {
     str ahead = *earlier;
     for (mark old; marks_next(&old, &ahead) && old.found.start <= m->found.start; *earlier = ahead) {
-        m->tag = old.found.start == m->found.start && old.found.end == m->found.end ? old.tag : m->tag;
+        if (old.found.start == m->found.start && old.found.end == m->found.end) {
+            m->tag = old.tag;
+            m->spelling = old.spelling;
+        }
     }
 }
 
-scrim_status passage_plan(passage *p, screen *s, map *given, scrim_error *err)
+static scrim_status plan_marks(passage *p, screen *s, map *given, scrim_error *err)
 {
     CLEANUP(buf_free) buf edits = {0};
     TRY(plan(&edits, p, s->config->style, err));
@@ -99,9 +103,29 @@ scrim_status passage_plan(passage *p, screen *s, map *given, scrim_error *err)
         }
         m.found.start = e->start;
         m.found.end = e->end;
-        keep_earlier_tag(&m, &earlier);
+        keep_earlier_look(&m, &earlier);
         TRY(map_put(given, mark_value(&m, p->in->text), m.tag, err));
         TRY(marks_append(&p->edits.body, &m, err));
+    }
+    return SCRIM_OK;
+}
+
+static scrim_status note_tags(map *given, const passage *p, scrim_error *err)
+{
+    str body = buf_view(&p->edits.body);
+    for (mark m; marks_next(&m, &body);) {
+        str value = mark_value(&m, p->in->text);
+        TRY(map_get(given, NULL, value) ? SCRIM_OK : map_put(given, value, m.tag, err));
+    }
+    return SCRIM_OK;
+}
+
+scrim_status passages_plan(passages all, screen *s, scrim_error *err)
+{
+    CLEANUP(map_free) map given = {0}; /* from the request's values so far to their tags */
+    for (passage *p = all.items; p < all.items + all.count; p++) {
+        bool is_open = passage_is_undecided(p) || p->findings.len > 0;
+        TRY(is_open ? plan_marks(p, s, &given, err) : note_tags(&given, p, err));
     }
     return SCRIM_OK;
 }

@@ -9,6 +9,8 @@ void passages_free(passages *all)
         record_free(&all->items[i].edits);
         unescaped_free(&all->items[i].view);
         buf_free(&all->items[i].findings);
+        buf_free(&all->items[i].answer);
+        buf_free(&all->items[i].denied);
     }
     free(all->items);
 }
@@ -25,21 +27,35 @@ static scrim_status recall(passage *p, const exchange *x, scrim_error *err)
     history *h = x->screen->history;
     TRY(history_get(h, &p->edits, p->sent_key, err));
     if (p->edits.found) {
-        bool same_policy = str_equal(digest_view(&p->edits.stamp), digest_view(&x->screen->policy_stamp));
+        bool same_policy = str_equal(digest_view(&p->edits.stamp), digest_view(&x->policy_stamp));
         p->state = same_policy ? PASSAGE_SENT : PASSAGE_SENT_UNDER_ANOTHER_POLICY;
     }
     if (p->state != PASSAGE_SENT && p->in->origin == ORIGIN_ASSISTANT) {
         CLEANUP(record_free) record echo = {0};
         TRY(history_get(h, &echo, history_key(h, RECORD_ECHOED, x->scope, p->hash), err));
-        /* No policy can keep from upstream what it wrote itself. */
         p->state = echo.found ? PASSAGE_ECHOED : p->state;
         TRY(p->edits.found ? SCRIM_OK : buf_append(&p->edits.body, buf_view(&echo.body), err));
     }
     return marks_fit(buf_view(&p->edits.body), p->in->text) ? SCRIM_OK : history_damaged(h, err);
 }
 
-scrim_status passages_recall(passages *out, const exchange *x, const request *req, scrim_error *err)
+/* A model where there was none makes a policy stricter; another model does not, so history outlasts an upgrade. */
+static scrim_status stamp_policy(exchange *x, scrim_error *err)
 {
+    screen *s = x->screen;
+    CLEANUP(buf_free) buf description = {0};
+    TRY(lists_refresh(s->lists, err));
+    TRY(buf_printf(&description, err, "%d", s->detector->model.encoder != NULL));
+    TRY(policy_describe(&description, &s->config->policy, err));
+    TRY(lists_describe(s->lists, &description, err));
+    x->policy_stamp = history_hash(s->history, buf_view(&description));
+    return SCRIM_OK;
+}
+
+scrim_status passages_recall(exchange *x, const request *req, scrim_error *err)
+{
+    TRY(stamp_policy(x, err));
+    passages *out = &x->all;
     size_t count;
     const request_text *texts = request_texts(req, &count);
     out->items = calloc(max_size(count, 1), sizeof *out->items);

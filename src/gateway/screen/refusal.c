@@ -36,31 +36,37 @@ static scrim_status index_words(refusals *r, scrim_error *err)
     return SCRIM_OK;
 }
 
-scrim_status refusals_judge(refusals *r, bool *goes_on, history_batch *b, digest offender, size_t next_text,
-                            scrim_error *err)
+static digest key_of(const refusals *r, digest offender)
 {
-    *goes_on = false;
+    return history_key(r->history, RECORD_REFUSED, (digest){0}, offender);
+}
+
+scrim_status refusals_recall(refusals *r, refusal_state *out, digest offender, size_t next_text, scrim_error *err)
+{
+    *out = NOT_REFUSED;
+    CLEANUP(record_free) record refused = {0};
+    TRY(history_get(r->history, &refused, key_of(r, offender), err));
+    TRY(refused.found && !r->is_indexed ? index_words(r, err) : SCRIM_OK);
+    for (size_t i = 0; i < BUF_COUNT(&refused.body, digest) && *out != REFUSED_EARLIER; i++) {
+        size_t place;
+        if (map_get(&r->place_of, &place, digest_view(&BUF_ITEMS(&refused.body, digest)[i]))) {
+            bool has_newer_words = place < r->last_place && next_text <= r->last_place;
+            *out = has_newer_words ? REFUSED_EARLIER : place == r->last_place ? REFUSED : *out;
+        }
+    }
+    return SCRIM_OK;
+}
+
+scrim_status refusals_add(refusals *r, history_batch *b, digest offender, scrim_error *err)
+{
     TRY(r->is_indexed ? SCRIM_OK : index_words(r, err));
     if (r->place_of.count == 0) {
         return SCRIM_OK;
     }
-    digest key = history_key(r->history, RECORD_REFUSED, (digest){0}, offender);
     CLEANUP(record_free) record refused = {0};
-    TRY(history_get(r->history, &refused, key, err));
-    const digest *words = BUF_ITEMS(&refused.body, digest);
-    size_t n_words = BUF_COUNT(&refused.body, digest);
-    bool is_retry = false;
-    for (size_t i = 0; i < n_words; i++) {
-        size_t place;
-        if (map_get(&r->place_of, &place, digest_view(&words[i]))) {
-            is_retry |= place == r->last_place;
-            *goes_on |= place < r->last_place && next_text <= r->last_place;
-        }
-    }
-    if (*goes_on || is_retry) {
-        return SCRIM_OK;
-    }
+    TRY(history_get(r->history, &refused, key_of(r, offender), err));
     TRY(BUF_PUSH(&refused.body, r->last_words, err));
-    str kept = str_slice(buf_view(&refused.body), n_words >= MAX_CHATS ? sizeof(digest) : 0, refused.body.len);
-    return history_batch_add(b, RECORD_REFUSED, key, history_hash(r->history, kept), kept, err);
+    size_t n_dropped = BUF_COUNT(&refused.body, digest) > MAX_CHATS;
+    str kept = str_slice(buf_view(&refused.body), n_dropped * sizeof(digest), refused.body.len);
+    return history_batch_add(b, RECORD_REFUSED, key_of(r, offender), history_hash(r->history, kept), kept, err);
 }

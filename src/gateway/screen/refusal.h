@@ -17,9 +17,17 @@ typedef struct {
 
 void refusals_free(refusals *r);
 
-/* Whether what has the hash `offender`, and stands before the text numbered `next_text`, may go on. If it may not, its
- * refusal is added to `b`. */
-MUST_USE scrim_status refusals_judge(refusals *r, bool *goes_on, history_batch *b, digest offender, size_t next_text,
-                                     scrim_error *err);
+typedef enum {
+    NOT_REFUSED, /* in this chat */
+    REFUSED,     /* and the user has not written since */
+    REFUSED_EARLIER,
+} refusal_state;
+
+/* Of what has the hash `offender`, and stands before the text numbered `next_text`. */
+MUST_USE scrim_status refusals_recall(refusals *r, refusal_state *out, digest offender, size_t next_text,
+                                      scrim_error *err);
+
+/* Adds its refusal in this chat to `b`. */
+MUST_USE scrim_status refusals_add(refusals *r, history_batch *b, digest offender, scrim_error *err);
 
 #endif

@@ -27,7 +27,7 @@ static scrim_status take_from_vault(screen *s, buf *value, value_facts *facts, c
         placeholder ours = values_name(&s->values, buf_view(value), tag);
         if (value->len > 0 && strcmp(ours.text, name->text) == 0) {
             bool is_doubtful = !is_known && s->config->style == SCRIM_STYLE_UUID;
-            *facts = (value_facts){tag, is_known ? about.found.kind : "", tag == SCRIM_SECRET || is_doubtful};
+            *facts = (value_facts){tag, is_known ? about.found.kind : "", tag == SCRIM_SECRET || is_doubtful, false};
             return values_issue(&s->values, &ours, buf_view(value), *facts, err);
         }
     }

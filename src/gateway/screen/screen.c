@@ -1,22 +1,10 @@
 #include "base/lock.h"
-#include "gateway/screen/passage.h"
+#include "gateway/screen/parts.h"
 
 #include <signal.h>
 #include <stdlib.h>
 
 enum { SWEEP_SECONDS = 300 };
-
-/* The notes are part of what was sent: a change to one costs every open chat its cache and its thinking. Neither shows
- * a whole placeholder, which the model could write back. */
-static const char *const notes[] = {
-    [SCRIM_STYLE_KEYED] =
-        "Private values here are replaced by placeholders such as [PERSON_...] and [CREDENTIAL_...]. Treat each as the "
-        "value itself and copy it exactly, brackets included, in text, code, paths and tool calls: the real value is "
-        "put back on the user's machine. Never alter, invent or remark on one.",
-    [SCRIM_STYLE_UUID] =
-        "Private values here are replaced by UUIDs. Treat each as the value itself and copy it exactly, in text, code, "
-        "paths and tool calls: the real value is put back on the user's machine. Never alter, invent or remark on one.",
-};
 
 /* ---- Letting go of what is old, also while no request comes ---- */
 
@@ -65,16 +53,6 @@ static void stop_sweeper(screen *s)
 
 /* ---- The screen ---- */
 
-/* A model where there was none makes a policy stricter; another model does not, so history outlasts an upgrade. */
-static scrim_status stamp_policy(screen *s, const scrim_detector *detector, scrim_error *err)
-{
-    CLEANUP(buf_free) buf description = {0};
-    TRY(buf_printf(&description, err, "%d", detector->model.encoder != NULL));
-    TRY(policy_describe(&description, &s->config->policy, err));
-    s->policy_stamp = history_hash(s->history, buf_view(&description));
-    return SCRIM_OK;
-}
-
 static scrim_status open_parts(screen *s, scrim_detector *detector, scrim_error *err)
 {
     TRY(history_open(&s->history, err));
@@ -84,7 +62,8 @@ static scrim_status open_parts(screen *s, scrim_detector *detector, scrim_error 
                          .style = s->config->style,
                          .max_bytes = VALUES_MAX_BYTES};
     known_init(&s->known, s->history);
-    TRY(stamp_policy(s, detector, err));
+    TRY(lists_open(&s->lists, err));
+    TRY(lists_refresh(s->lists, err));
     TRY(paragraph_reader_init(&s->paragraphs, &detector->model, s->history, err));
     return start_sweeper(s, err);
 }
@@ -100,7 +79,8 @@ scrim_status screen_open(screen **out, const config *c, scrim_detector *detector
     }
     *s = (screen){.config = c,
                   .rules_lock = PTHREAD_MUTEX_INITIALIZER,
-                  .rules = detector->rules,
+                  .detector = detector,
+                  .desk = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER},
                   .vault_lock = PTHREAD_MUTEX_INITIALIZER,
                   .vault = vault,
                   .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -124,6 +104,7 @@ void screen_close(screen *s)
     }
     map_free(&s->unread_seen);
     map_free(&s->unrestored_seen);
+    lists_close(s->lists);
     known_free(&s->known);
     values_free(&s->values);
     history_close(s->history);
@@ -142,42 +123,36 @@ screen_counts screen_count(screen *s)
     return counts;
 }
 
-/* ---- An exchange ---- */
-
-scrim_status exchange_open(exchange **out, screen *s, const char *upstream, scrim_error *err)
+scrim_status screen_count_unread(screen *s, digest hash, scrim_error *err)
 {
-    exchange *x = malloc(sizeof *x);
-    if (x == NULL) {
-        return error_no_memory(err);
-    }
-    digest style = {{(uint8_t)s->config->style}};
-    *x = (exchange){.screen = s,
-                    .scope = history_key(s->history, RECORD_SENT, style, history_hash(s->history, str_from(upstream)))};
-    values_enter(&s->values, &x->user);
-    *out = x;
-    return SCRIM_OK;
+    HOLD(&s->lock);
+    return map_put(&s->unread_seen, digest_view(&hash), 0, err);
 }
 
-void exchange_close(exchange *x)
+desk *screen_desk(screen *s)
 {
-    if (x != NULL) {
-        values_leave(&x->screen->values, &x->user);
-        free(x);
-    }
+    return &s->desk;
 }
 
-scrim_status exchange_screen(exchange *x, verdict *out, request *req, client_watch watch, scrim_error *err)
+word_lists *screen_lists(screen *s)
 {
-    screen *s = x->screen;
-    *out = (verdict){.action = ACTION_REJECT, .note = s->config->note ? notes[s->config->style] : NULL};
-    CLEANUP(passages_free) passages all = {0};
-    TRY(passages_recall(&all, x, req, err));
-    TRY(passages_detect(all, s, watch, err));
-    TRY(passages_decide(all, out, s, req, err));
-    if (out->action == ACTION_MASK) {
-        bool edited;
-        TRY(passages_mask(all, &edited, s, req, err));
-        out->action = edited ? ACTION_MASK : ACTION_PASS;
-    }
-    return SCRIM_OK;
+    return s->lists;
+}
+
+scrim_status screen_count_answers(screen *s, size_t *out, scrim_error *err)
+{
+    return history_count_answers(s->history, out, err);
+}
+
+scrim_status screen_forget_answers(screen *s, scrim_error *err)
+{
+    return history_forget_answers(s->history, err);
+}
+
+scrim_status screen_lend_detector(screen *s, detector_work *work, void *context, scrim_error *err)
+{
+    CLEANUP(paragraph_reader_pass_on)
+    __attribute__((unused)) paragraph_reader *turn = paragraph_reader_wait(&s->paragraphs);
+    HOLD(&s->rules_lock);
+    return work(context, s->detector, err);
 }

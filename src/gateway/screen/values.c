@@ -155,8 +155,8 @@ static scrim_status add(values *v, const placeholder *name, digest hash, str val
     TRY(map_put(&v->index_of, id_of(name), BUF_COUNT(&v->entries, value_entry), err));
     value_entry added = {.hash = hash, .sealed = sealed, .facts = facts};
     sealed = (buf){0};
+    added.facts.is_sent = false;
     v->n_bytes += added.sealed.len + OVERHEAD_BYTES;
-    v->n_issued[facts.tag]++;
     return BUF_PUSH(&v->entries, added, err);
 }
 
@@ -172,6 +172,8 @@ scrim_status values_issue(values *v, placeholder *out, str value, value_facts fa
         return error_set(err, SCRIM_ERR_LIMIT, "two values have the same placeholder by chance; use --style uuid");
     }
     e->issued_tags |= 1U << facts.tag;
+    v->n_issued[facts.tag] += facts.is_sent && !e->facts.is_sent;
+    e->facts.is_sent |= facts.is_sent;
     e->facts.is_credential |= facts.is_credential;
     touch(v, e);
     return SCRIM_OK;

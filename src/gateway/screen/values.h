@@ -35,6 +35,7 @@ typedef struct {
     placeholder_tag tag;
     const char *kind; /* static */
     bool is_credential;
+    bool is_sent; /* in a request, and so counted */
 } value_facts;
 
 typedef struct {
@@ -67,7 +68,7 @@ MUST_USE scrim_status values_look_up(values *v, buf *value, value_facts *facts, 
 /* Wipes what was last used over VALUES_MAX_SECONDS before `now`. */
 MUST_USE scrim_status values_expire(values *v, time_t now, scrim_error *err);
 
-/* How many distinct values have been issued under that tag. */
+/* How many distinct values have been sent under that tag. */
 size_t values_count(values *v, placeholder_tag tag);
 
 #endif

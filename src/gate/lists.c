@@ -1,0 +1,195 @@
+#include "base/lock.h"
+#include "base/text.h"
+#include "detect/findings.h"
+#include "gate/list_matcher.h"
+#include "gate/list_store.h"
+
+#include <limits.h>
+#include <sodium.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { ENTRY_MAX_BYTES = 4096 };
+
+struct word_lists {
+    pthread_mutex_t lock;
+    list_store store;
+    list_matcher matcher;
+    int64_t version; /* of the store, when the matcher was made */
+    bool is_current; /* as far as this handle's own changes go */
+};
+
+static scrim_status add_to_matcher(void *context, const list_entry *e, scrim_error *err)
+{
+    return list_matcher_add(context, e, err);
+}
+
+static scrim_status refresh(word_lists *l, scrim_error *err)
+{
+    TRY(list_store_open(&l->store, false, err));
+    if (!l->store.is_open) {
+        return SCRIM_OK;
+    }
+    int64_t version;
+    TRY(list_store_version(&l->store, &version, err));
+    if (l->is_current && version == l->version && !list_matcher_files_changed(&l->matcher)) {
+        return SCRIM_OK;
+    }
+    CLEANUP(list_matcher_free) list_matcher made;
+    list_matcher_init(&made, l->store.files.key);
+    TRY(list_store_each(&l->store, add_to_matcher, &made, err));
+    list_matcher old = l->matcher;
+    l->matcher = made;
+    made = old;
+    l->version = version;
+    l->is_current = true;
+    return SCRIM_OK;
+}
+
+scrim_status lists_open(word_lists **out, scrim_error *err)
+{
+    if (sodium_init() < 0) {
+        return error_set(err, SCRIM_ERR_IO, "libsodium could not start");
+    }
+    *out = calloc(1, sizeof **out);
+    if (*out == NULL) {
+        return error_no_memory(err);
+    }
+    (*out)->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    return SCRIM_OK;
+}
+
+void lists_close(word_lists *l)
+{
+    if (l != NULL) {
+        list_matcher_free(&l->matcher);
+        list_store_close(&l->store);
+        free(l);
+    }
+}
+
+scrim_status lists_refresh(word_lists *l, scrim_error *err)
+{
+    HOLD(&l->lock);
+    return refresh(l, err);
+}
+
+/* ---- Changing them ---- */
+
+static str trim(str s)
+{
+    while (s.len > 0 && (unsigned char)s.ptr[0] <= ' ') {
+        s = str_slice(s, 1, s.len);
+    }
+    while (s.len > 0 && (unsigned char)s.ptr[s.len - 1] <= ' ') {
+        s.len--;
+    }
+    return s;
+}
+
+static scrim_status check_text(const list_entry *e, scrim_error *err)
+{
+    CLEANUP(text_close_at) scrim_text *text = NULL;
+    if (e->type < LIST_ALLOW || e->type > LIST_ENV_FILE || (unsigned)e->category > SCRIM_OTHER) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "there is no such list or category");
+    }
+    if (e->text.len == 0 || e->text.len > ENTRY_MAX_BYTES || memchr(e->text.ptr, '\n', e->text.len) != NULL ||
+        scrim_text_from_memory(&text, e->text.ptr, e->text.len, NULL) != SCRIM_OK) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "an entry is one line of UTF-8, of 1 to %d bytes", ENTRY_MAX_BYTES);
+    }
+    return SCRIM_OK;
+}
+
+/* From the root, since other processes have other working folders. A link stays one, as it may be pointed elsewhere. */
+static scrim_status make_absolute(buf *out, str path, scrim_error *err)
+{
+    char folder[PATH_MAX] = "";
+    if (path.ptr[0] != '/' && getcwd(folder, sizeof folder) == NULL) {
+        return error_errno(err, "cannot tell the working folder");
+    }
+    path = str_starts_with(path, STR("./")) ? str_slice(path, 2, path.len) : path;
+    TRY(buf_printf(out, err, "%s%s%.*s", folder, folder[0] != '\0' ? "/" : "", (int)path.len, path.ptr));
+    if (access(out->ptr, R_OK) != 0) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "cannot read %s: %s", out->ptr, strerror(errno));
+    }
+    return SCRIM_OK;
+}
+
+scrim_status lists_add(word_lists *l, const list_entry *given, scrim_error *err)
+{
+    list_entry e = *given;
+    bool is_value = e.type == LIST_ALLOW || e.type == LIST_DENY;
+    e.text = is_value ? trim(e.text) : e.text;
+    TRY(check_text(&e, err));
+    CLEANUP(buf_free) buf identity = {0};
+    if (e.type == LIST_ENV_FILE) {
+        TRY(make_absolute(&identity, e.text, err));
+        e.text = buf_view(&identity);
+        e.category = SCRIM_SECRET;
+    } else {
+        TRY(is_value ? list_fold_case(&identity, e.text, err) : buf_append(&identity, e.text, err));
+    }
+    CLEANUP(list_matcher_free) list_matcher trial;
+    list_matcher_init(&trial, NULL);
+    TRY(list_matcher_add(&trial, &e, err));
+
+    HOLD(&l->lock);
+    l->is_current = false;
+    TRY(list_store_open(&l->store, true, err));
+    return list_store_put(&l->store, &e, buf_view(&identity), err);
+}
+
+scrim_status lists_remove(word_lists *l, bool *found, int64_t id, scrim_error *err)
+{
+    HOLD(&l->lock);
+    *found = false;
+    l->is_current = false;
+    TRY(list_store_open(&l->store, false, err));
+    return l->store.is_open ? list_store_delete(&l->store, found, id, err) : SCRIM_OK;
+}
+
+scrim_status lists_each(word_lists *l, list_visitor *visit, void *context, scrim_error *err)
+{
+    HOLD(&l->lock);
+    TRY(list_store_open(&l->store, false, err));
+    return l->store.is_open ? list_store_each(&l->store, visit, context, err) : SCRIM_OK;
+}
+
+/* ---- Using them ---- */
+
+scrim_status lists_describe(word_lists *l, buf *out, scrim_error *err)
+{
+    HOLD(&l->lock);
+    return buf_append(out, buf_view(&l->matcher.description), err);
+}
+
+scrim_status lists_find_denied(word_lists *l, buf *findings, scrim_text *text, scrim_error *err)
+{
+    HOLD(&l->lock);
+    return list_matcher_find_denied(&l->matcher, findings, text, err);
+}
+
+scrim_status lists_drop_allowed(word_lists *l, buf *findings, scrim_text *text, scrim_error *err)
+{
+    CLEANUP(buf_free) buf places = {0};
+    {
+        HOLD(&l->lock);
+        TRY(list_matcher_find_allowed(&l->matcher, &places, text, err));
+    }
+    findings_sort(&places);
+    findings_sort(findings);
+    const scrim_finding *allowed = BUF_ITEMS(&places, scrim_finding);
+    scrim_finding *all = BUF_ITEMS(findings, scrim_finding);
+    size_t n_kept = 0;
+    size_t allowed_end = 0;
+    for (size_t i = 0, next = 0; i < BUF_COUNT(findings, scrim_finding); i++) {
+        for (; next < BUF_COUNT(&places, scrim_finding) && allowed[next].start <= all[i].start; next++) {
+            allowed_end = max_size(allowed_end, allowed[next].end);
+        }
+        if (all[i].end > allowed_end || all[i].source == SCRIM_FROM_USER) {
+            all[n_kept++] = all[i];
+        }
+    }
+    findings->len = n_kept * sizeof *all;
+    return SCRIM_OK;
+}
