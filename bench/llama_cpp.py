@@ -4,26 +4,14 @@ import json
 import os
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 import gguf
 
+from bench.llama_source import fetch
 from bench.seeded import Backbone, Tensors
 
-# llama.cpp's source comes inside this package's.
-VERSION = "0.3.38"
 LEFT_OUT = ("BUILD_TESTS", "BUILD_EXAMPLES", "BUILD_SERVER", "BUILD_APP", "OPENSSL", "USE_PREBUILT_UI")
-
-
-def fetch(folder: Path) -> Path:
-    source = folder / f"llama_cpp_python-{VERSION}"
-    if not source.exists():
-        download = [sys.executable, "-m", "pip", "download", "--no-deps", "--no-binary=llama-cpp-python"]
-        subprocess.run([*download, "--dest", str(folder), f"llama-cpp-python=={VERSION}"], check=True)
-        with tarfile.open(f"{source}.tar.gz") as archive:
-            archive.extractall(folder, filter="data")
-    return source / "vendor" / "llama.cpp"
 
 
 def build(folder: Path) -> Path:

@@ -79,7 +79,7 @@ static scrim_status open_on_gpu(model *m, request r, scrim_error *err)
     TRY(qwen3_open(&reference, &c->weights, NULL, r.kernels, r.threads, err));
     scrim_status status = cuda_open(&m->encoder, &c->weights, reference, err);
     reference->close(reference);
-    file_release_pages(c->weights_file.bytes);
+    file_release_pages(c->backbone.file.bytes);
     return status;
 #else
     (void)m;
@@ -98,8 +98,12 @@ static scrim_status open_tracer(model *m, request r, scrim_error *err)
     checkpoint *c = &m->files->tracer;
     TRY(checkpoint_open(c, r.options->model, err));
     m->vocabulary = c->weights.shape.vocabulary;
-    m->begin_bias = c->begin_bias;
-    m->end_bias = c->end_bias;
+    m->begin_bias = c->config.begin_bias;
+    m->end_bias = c->config.end_bias;
+    if (r.cuda && checkpoint_is_quantised(c)) {
+        return error_set(err, SCRIM_ERR_MODEL, "%s is Q8_0, and the GPU takes F16 or BF16; use those, or --device cpu",
+                         c->backbone.path.ptr);
+    }
     if (r.cuda) {
         return open_on_gpu(m, r, err);
     }
@@ -147,7 +151,7 @@ scrim_status model_describe(const model *m, buf *out, scrim_error *err)
     TRY(buf_printf(out, err, "%s %d %zu %zu %a %a %a ", SCRIM_VERSION, m->files->f32, m->window_tokens,
                    m->overlap_tokens, (double)m->begin_bias, (double)m->end_bias, (double)m->least_score));
     if (m->files->tracer.tokenizer != NULL) {
-        return BUF_PUSH(out, m->files->tracer.weights_file.identity, err);
+        return checkpoint_describe(&m->files->tracer, out, err);
     }
     /* The tagger is trained on the other two files, so it changes whenever they do. */
     str tagger = embedded_tagger();

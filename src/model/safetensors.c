@@ -49,9 +49,6 @@ static scrim_status check_ranges(const safetensors *file, scrim_error *err)
 
 scrim_status safetensors_open(safetensors *out, str bytes, const char *name, scrim_error *err)
 {
-    if (str_starts_with(bytes, STR("version https://git-lfs"))) {
-        return error_set(err, SCRIM_ERR_MODEL, "%s is only a Git LFS pointer; run `git lfs pull` there", name);
-    }
     uint64_t header_bytes = 0;
     memcpy(&header_bytes, bytes.ptr, min_size(bytes.len, sizeof header_bytes));
     if (header_bytes > HEADER_MAX_BYTES) {

@@ -3,14 +3,19 @@
 #include <math.h>
 #include <stdint.h>
 
-static size_t value_bytes(tensor_type type)
+enum { Q8_0_BLOCK_BYTES = 2 + Q8_0_BLOCK };
+
+static size_t row_bytes(tensor t)
 {
-    return type == TENSOR_F32 ? 4 : 2;
+    if (t.type == TENSOR_Q8_0) {
+        return t.n_columns / Q8_0_BLOCK * Q8_0_BLOCK_BYTES;
+    }
+    return t.n_columns * (t.type == TENSOR_F32 ? 4 : 2);
 }
 
 str tensor_bytes(tensor t)
 {
-    return (str){t.data, t.n_rows * t.n_columns * value_bytes(t.type)};
+    return (str){t.data, t.n_rows * row_bytes(t)};
 }
 
 static float from_bits(uint32_t bits)
@@ -35,9 +40,18 @@ static uint16_t half_at(const char *bytes, size_t index)
     return half;
 }
 
+static void widen_block(float *out, const char *block)
+{
+    float scale = from_f16(half_at(block, 0));
+    const int8_t *values = (const int8_t *)block + 2;
+    for (size_t i = 0; i < Q8_0_BLOCK; i++) {
+        out[i] = scale * (float)values[i];
+    }
+}
+
 void tensor_row(float *out, tensor t, size_t row)
 {
-    const char *bytes = (const char *)t.data + row * t.n_columns * value_bytes(t.type);
+    const char *bytes = (const char *)t.data + row * row_bytes(t);
     switch (t.type) {
     case TENSOR_F32:
         memcpy(out, bytes, t.n_columns * sizeof *out);
@@ -50,6 +64,11 @@ void tensor_row(float *out, tensor t, size_t row)
     case TENSOR_F16:
         for (size_t i = 0; i < t.n_columns; i++) {
             out[i] = from_f16(half_at(bytes, i));
+        }
+        break;
+    case TENSOR_Q8_0:
+        for (size_t block = 0; block < t.n_columns / Q8_0_BLOCK; block++) {
+            widen_block(out + block * Q8_0_BLOCK, bytes + block * Q8_0_BLOCK_BYTES);
         }
         break;
     }

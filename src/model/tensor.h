@@ -5,7 +5,9 @@
 #include "base/arena.h"
 #include "base/str.h"
 
-typedef enum { TENSOR_F32, TENSOR_BF16, TENSOR_F16 } tensor_type;
+/* Q8_0 cuts a row into blocks, each an F16 scale and then that many signed bytes. */
+typedef enum { TENSOR_F32, TENSOR_BF16, TENSOR_F16, TENSOR_Q8_0 } tensor_type;
+enum { Q8_0_BLOCK = 32 };
 
 typedef struct {
     const void *data; /* of any alignment; NULL for a tensor that the model does not have */

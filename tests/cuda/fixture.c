@@ -69,7 +69,7 @@ static void set(tensor t, size_t row, size_t column, float value)
     case TENSOR_BF16:
         ((uint16_t *)t.data)[index] = (uint16_t)(bits_of(value) >> 16);
         break;
-    case TENSOR_F16:
+    default:
         ((uint16_t *)t.data)[index] = (uint16_t)(sign | bits_of(fabsf(value) * 0x1p-112F) >> 13);
         break;
     }

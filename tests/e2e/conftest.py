@@ -71,3 +71,14 @@ def kernels(request, scrim) -> str:
     if b"runs no kernel set" in scrim("scan", "--kernels", request.param).stderr:
         pytest.skip(f"this CPU lacks {request.param}; the unit tests run it through SIMDe")
     return request.param
+
+
+@pytest.fixture(scope="session")
+def layouts(build, tmp_path_factory):
+    """The seeded model in every layout. Tests copy what they change."""
+    # Only now, so that other tests start without PyTorch.
+    from layouts import write_all
+
+    from bench import llama_source
+
+    return write_all(tmp_path_factory.mktemp("layouts"), llama_source.fetch(build / "llama.cpp"))

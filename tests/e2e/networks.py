@@ -54,3 +54,10 @@ def scan_logits(scrim, text, *flags):
 def cosine(a, b):
     a, b = np.asarray(a, np.float64).ravel(), np.asarray(b, np.float64).ravel()
     return a @ b / (np.linalg.norm(a) * np.linalg.norm(b))
+
+
+def q8_0(values):
+    """Rounded as llama.cpp's Q8_0 rounds them, but with exact scales."""
+    blocks = values.unflatten(-1, (-1, 32))
+    scales = blocks.abs().amax(-1, keepdim=True).clamp_min(1e-30) / 127
+    return ((blocks / scales).round() * scales).flatten(-2)

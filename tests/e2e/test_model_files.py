@@ -25,7 +25,7 @@ def refusal(scrim, folder, *flags):
 
 
 def test_a_missing_folder_is_named(scrim, tmp_path):
-    assert "nowhere/config.json: No such file" in refusal(scrim, tmp_path / "nowhere")
+    assert "nowhere: No such file" in refusal(scrim, tmp_path / "nowhere")
 
 
 @pytest.mark.parametrize("name", ["config.json", "model.safetensors", "tokenizer.json"])

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import torch
 from huggingface_hub import snapshot_download
-from networks import cosine, reference_logits, reference_network, scan_logits
+from networks import cosine, q8_0, reference_logits, reference_network, scan_logits
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
@@ -60,12 +60,6 @@ def plant_outliers(network, backbone, heads, ids, cancelled):
         if cancelled:
             backbone[f"layers.{layer}.mlp.down_proj.weight"][:, channel] /= factor
         network.load_state_dict(backbone)
-
-
-def q8_0(values):
-    blocks = values.unflatten(-1, (-1, 32))
-    scales = blocks.abs().amax(-1, keepdim=True).clamp_min(1e-30) / 127
-    return ((blocks / scales).round() * scales).flatten(-2)
 
 
 def simulate_q8_0(network):
