@@ -76,8 +76,11 @@ void relay_start(relay *y, upstream_pool *pool, const outbound *sent, const requ
 bool relay_abort(relay *y, const char *message)
 {
     size_t len_before = y->ready.len;
-    return y->restoring != NULL && reply_abort(y->restoring, &y->ready, message, NULL) == SCRIM_OK &&
-           y->ready.len > len_before;
+    if (y->restoring == NULL || reply_abort(y->restoring, &y->ready, message, NULL) != SCRIM_OK) {
+        return false;
+    }
+    /* A reply that never showed itself to be a stream gets a bare document, which a reader of events would skip. */
+    return y->ready.len > len_before && y->ready.ptr[len_before] != '{';
 }
 
 void relay_free(relay *y)

@@ -29,7 +29,7 @@ void relay_start(relay *y, upstream_pool *pool, const outbound *sent, const requ
 /* Waits until bytes are ready, or the relay has stopped running. */
 void relay_pull(relay *y);
 
-/* Adds the dialect's event for an error to what is ready. False if it has none. */
+/* Adds an error to what is ready. False if that is no event of the stream, or nothing could be added. */
 bool relay_abort(relay *y, const char *message);
 
 void relay_free(relay *y);

@@ -123,13 +123,16 @@ static unsigned status_for(scrim_status status)
 
 /* ---- The reply ---- */
 
-/* Leaves the relay ended if the dialect has an event for the error. */
+/* A stream ends cleanly only after an error event, as a cut connection can hide one. Gemini defines none. */
 static void abort_stream(visit *v)
 {
     relay *y = &v->relay;
-    if (!client_is_gone(v->client)) {
-        report(v, &v->shared->n_failed, y->fault.message);
-        y->state = relay_abort(y, sign(y->fault.message).text) ? RELAY_ENDED : y->state;
+    if (client_is_gone(v->client)) {
+        return;
+    }
+    report(v, &v->shared->n_failed, y->fault.message);
+    if (relay_abort(y, sign(y->fault.message).text) && v->in.provider != PROVIDER_GOOGLE) {
+        y->state = RELAY_ENDED;
     }
 }
 

@@ -10,6 +10,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from http.client import IncompleteRead
 from itertools import islice
 
 import pytest
@@ -89,6 +90,21 @@ def test_stream_that_is_cut_short_ends_as_an_error(gateway, upstream, dialect, e
     response = gateway.send(dialect.request(LETTER, stream=True))
     assert response.status == 200
     assert response.error.startswith("Scrim: ")
+    assert response.is_complete == (dialect is not GEMINI)
+
+
+def test_stream_that_is_dropped_before_its_first_event_gets_no_clean_end(gateway, upstream, dialect):
+    head_arrived = threading.Event()
+
+    def nothing():
+        wait_for(head_arrived)
+        yield from dropped_after([])
+
+    upstream.answer = lambda request: streamed(nothing())
+    with gateway.open(dialect.request(LETTER, stream=True)) as response:
+        head_arrived.set()
+        with pytest.raises(IncompleteRead):
+            response.read()
 
 
 def test_dropped_reply_that_has_no_error_event_gets_no_clean_end(gateway, upstream):
@@ -98,7 +114,8 @@ def test_dropped_reply_that_has_no_error_event_gets_no_clean_end(gateway, upstre
 
 
 def test_reply_that_cannot_be_restored_is_not_retried(gateway, upstream, dialect):
-    for answer in (lambda request: Reply(b"<html>"), says(Call("write", {"text": "[EMAIL_K7M2Q9XA4T]"}))):
+    lost = Call("write", {"text": "[EMAIL_K7M2Q9XA4T]"})
+    for answer in (lambda request: Reply(b"<html>"), says(lambda request: lost)):
         upstream.answer = answer
         response = gateway.send(dialect.request(LETTER))
         assert (response.status, response.headers["x-should-retry"]) == (dialect.refusal_status, "false")
@@ -134,6 +151,16 @@ def test_call_is_cancelled_when_its_client_or_the_gateway_goes(gateway, upstream
             gateway.stop()
     assert outcomes.get(timeout=HANG_SECONDS * 2) is True
     assert "failed" not in gateway.stop()
+
+
+def test_request_whose_client_left_during_the_scan_is_not_sent(serve, upstream):
+    gateway = serve()
+    request = CHAT.request(User("\n\n".join(f"Line {n} of a long and dull report." for n in range(5_000))))
+    with closing(gateway.connect()) as connection:
+        connection.request("POST", request.path, request.data)
+        connection.sock.shutdown(socket.SHUT_WR)
+        assert connection.sock.recv(1) == b""
+    assert upstream.connections == 0
 
 
 def test_client_that_does_not_read_holds_upstream_back(gateway, upstream):
