@@ -3,6 +3,7 @@
 #   make run    installs what is missing, builds, and shows a sample scanned, masked and restored
 #   make test   installs what is missing, and runs the unit tests, plain and sanitized, then the end-to-end tests
 #   make lint   installs what is missing, and checks format, C and Python
+#   make test-agents  installs Claude Code, Codex and aider under build/, and tries each through `scrim run`
 #   make cuda   build/cuda/scrim, which has --device cuda; needs the CUDA toolkit (docs/gpu.md)
 
 BUILD ?= build
@@ -14,7 +15,11 @@ MAKEFLAGS += --no-print-directory
 # $(call compile,FOLDER,FLAGS)
 compile = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --build $(1) --parallel $(JOBS)
 
-.PHONY: all run test lint cuda test-cuda clean
+# Real clients get a network that has only loopback, which takes Linux's namespaces.
+cut_off = SCRIM_BUILD=$(BUILD) unshare --map-root-user --net
+clients = tests/e2e/gateway/clients
+
+.PHONY: all run test test-agents lint cuda test-cuda clean
 .NOTPARALLEL:
 
 all:
@@ -34,6 +39,18 @@ test:
 	$(call compile,$(BUILD)/sanitized,-DSCRIM_TESTS=ON -DSCRIM_SANITIZE=ON -DCMAKE_C_FLAGS_RELEASE=-O1)
 	cd $(BUILD)/sanitized && ctest --output-on-failure --parallel $(JOBS)
 	SCRIM_BUILD=$(BUILD) $(VENV)/bin/python -m pytest
+ifeq ($(shell unshare --map-root-user --net echo ok 2>/dev/null),ok)
+	$(cut_off) $(VENV)/bin/python -m pytest $(clients)/test_sdks.py
+else
+	@echo "The SDKs were not tried: this system gives no network namespace to run them in."
+endif
+
+test-agents:
+	@scripts/packages.sh install build python
+	@scripts/venv.sh $(VENV)
+	@$(MAKE) all
+	scripts/agents.sh $(VENV)/bin/python $(BUILD)/agents
+	$(cut_off) $(VENV)/bin/python -m pytest $(clients)/test_agents.py
 
 lint:
 	@scripts/packages.sh install build test python lint

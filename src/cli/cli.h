@@ -30,6 +30,7 @@ extern const cli_command restore_command;
 extern const cli_command forget_command;
 extern const cli_command bench_command;
 extern const cli_command serve_command;
+extern const cli_command run_command;
 
 /* The file named at `index`, or "-" for standard input if none was named. */
 const char *cli_path(const cli *c, size_t index);

@@ -19,7 +19,7 @@ static scrim_status append_option(buf *out, const cli_option *option, scrim_erro
 static const char *operands(const cli_command *command)
 {
     if (command->max_files == 0) {
-        return "";
+        return command->takes_command ? " -- COMMAND [ARG...]" : "";
     }
     return command->max_files == 1 ? " [FILE]" : " [FILE...]";
 }

@@ -141,6 +141,7 @@ scrim_status options_parse(cli_settings *out, const cli_command *command, char *
     for (char **arg = args; *arg != NULL; arg++) {
         if (options_ended || (*arg)[0] != '-' || (*arg)[1] == '\0') {
             out->files[out->n_files++] = *arg;
+            options_ended = options_ended || command->takes_command;
         } else if (strcmp(*arg, "--") == 0) {
             options_ended = true;
         } else if (strcmp(*arg, "--help") == 0 || strcmp(*arg, "-h") == 0) {
@@ -150,7 +151,8 @@ scrim_status options_parse(cli_settings *out, const cli_command *command, char *
             TRY(parse_option(out, command, &arg, err));
         }
     }
-    if (out->n_files > command->max_files) {
+    out->files[out->n_files] = NULL;
+    if (out->n_files > command->max_files && !command->takes_command) {
         return error_set(err, SCRIM_ERR_ARGUMENT, "%s takes %s; see `scrim %s --help`", command->name,
                          command->max_files == 0 ? "only options" : "one file at a time", command->name);
     }

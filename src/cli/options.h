@@ -67,11 +67,12 @@ typedef struct {
     const char *example;
     const cli_option *options[MAX_OPTION_LISTS]; /* those that have an effect on it */
     size_t max_files;                            /* 0, 1 or SIZE_MAX */
+    bool takes_command; /* its operands are another command line, which the first of them starts */
     scrim_status (*run)(cli *c, scrim_error *err);
 } cli_command;
 
-/* `args` are the words after the command's name, up to a NULL. The file names are moved to its front, and `out`
- * borrows them. */
+/* `args` are the words after the command's name, up to a NULL. The file names are moved to its front, with a NULL after
+ * them, and `out` borrows them. */
 MUST_USE scrim_status options_parse(cli_settings *out, const cli_command *command, char **args, scrim_error *err);
 
 /* In any case of letters. NULL if there is none. */

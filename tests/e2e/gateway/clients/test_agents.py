@@ -1,0 +1,99 @@
+"""Claude Code, Codex and aider read and edit a file through `scrim run`. `make test-agents` installs them."""
+
+import json
+import os
+
+import pytest
+
+from ..values import PASSWORD, SSN
+from .model import AiderModel, ClaudeModel, CodexModel, OlderCodexModel
+from .project import FILE, PROMPT
+
+CLAUDE = ["claude", "--allowedTools", "Read,Edit", "-p"]
+CODEX = ["codex", "exec", "--sandbox", "workspace-write"]
+AIDER = ["aider", "--yes-always", FILE]
+
+JOBS = {
+    "claude": (ClaudeModel, CLAUDE),
+    "codex": (CodexModel, CODEX),
+    "codex-gpt-5.5": (OlderCodexModel, [*CODEX, "-m", "gpt-5.5"]),
+    "aider-openai": (AiderModel, [*AIDER, "--model", "openai/gpt-4o", "--message"]),
+    "aider-anthropic": (AiderModel, [*AIDER, "--model", "sonnet", "--message"]),
+    "aider-gemini": (AiderModel, [*AIDER, "--model", "flash", "--edit-format", "diff", "--message"]),
+}
+
+
+@pytest.fixture(autouse=True)
+def agents(build, project):
+    folder = build / "agents/bin"
+    assert folder.is_dir(), "run `make test-agents`"
+    project.env["PATH"] += f"{os.pathsep}{folder}"
+
+
+def point_everything_at(project, url, **more):
+    """As a user of another gateway would have it, in every place that one of the agents reads."""
+    env = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_BASE": url, "GEMINI_API_BASE": f"{url}/v1beta"}
+    env |= {"OPENAI_BASE_URL": f"{url}/v1", "OPENAI_API_BASE": f"{url}/v1"} | more
+    for name in ("../.claude.json", "../.claude/settings.json", ".claude/settings.json", ".claude/settings.local.json"):
+        project.write(name, json.dumps({"env": env}))
+    project.write(".env", "".join(f"{name}={value}\n" for name, value in env.items()))
+    project.write(".aider.conf.yml", f"openai-api-base: {url}/v1\n")
+    provider = f'name = "Work"\nbase_url = "{url}/v1"\nenv_key = "WORK_KEY"\nsupports_websockets = true\n'
+    project.write("../.codex/config.toml", f'model_provider = "work"\n[model_providers.work]\n{provider}')
+    project.env["WORK_KEY"] = "test-key-2"
+
+
+@pytest.fixture(params=JOBS)
+def command(request, upstream):
+    model, words = JOBS[request.param]
+    upstream.answer = model()
+    return [*words, PROMPT]
+
+
+def test_agent_edits_a_file_that_the_model_sees_masked(does_the_job, command):
+    does_the_job(*command)
+
+
+def test_no_setting_takes_an_agent_past_the_gateway(does_the_job, project, decoy, command):
+    proxy = {"HTTP_PROXY": decoy.url, "http_proxy": decoy.url, "NO_PROXY": "wiki.example", "no_proxy": "wiki.example"}
+    bedrock = {"CLAUDE_CODE_USE_BEDROCK": "1", "CLAUDE_CODE_SKIP_BEDROCK_AUTH": "1", "AWS_REGION": "us-east-1"}
+    routes = {"ANTHROPIC_BEDROCK_BASE_URL": decoy.url, "ANTHROPIC_UNIX_SOCKET": str(project.path / "no-socket")}
+    point_everything_at(project, decoy.url, **proxy, **bedrock, **routes)
+    project.env |= proxy
+    does_the_job(*command)
+
+
+def test_the_users_own_gateway_becomes_the_upstream(does_the_job, project, upstream, command):
+    point_everything_at(project, f"{upstream.url}/work")
+    does_the_job(*command, root=None)
+    assert all(request.path.startswith("/work/v1") for request in upstream.requests)
+    assert command[0] != "codex" or upstream.last.headers["Authorization"] == "Bearer test-key-2"
+
+
+def test_claude_keeps_the_users_settings_file(does_the_job, project, upstream, decoy):
+    settings = {"env": {"ANTHROPIC_BASE_URL": decoy.url}, "permissions": {"allow": ["Read", "Edit"]}, "model": "mine"}
+    project.write("mine.json", json.dumps(settings))
+    upstream.answer = ClaudeModel()
+    does_the_job("claude", "--settings", "mine.json", "-p", PROMPT)
+    assert upstream.last.json["model"] == "mine"
+
+
+@pytest.mark.parametrize(
+    ("job", "first_words", "resume", "kind"),
+    [
+        ("claude", "Look at env.txt", [*CLAUDE, "--continue"], "environment"),
+        ("codex", "Look at env.txt", [*CODEX, "resume", "--last"], "environment"),
+        ("aider-openai", f"My SSN is {SSN}", [*AIDER, "--restore-chat-history", "--message"], "id"),
+    ],
+)
+def test_conversation_goes_on_after_a_refusal(run, does_the_job, project, upstream, job, first_words, resume, kind):
+    model, words = JOBS[job]
+    upstream.answer = model()
+    project.write("env.txt", f"SHELL=/bin/sh\nPWD=/srv\nHOME=/srv\nPATH=/bin\nLANG=C\nDB_LOGIN={PASSWORD}\n")
+    done = run(*words, first_words)
+    assert b"(1 refused)" in done.stderr
+    shown_by_the_agent = b"".join(line for line in (done.stdout + done.stderr).splitlines() if line[:6] != b"scrim:")
+    assert b"Scrim" in shown_by_the_agent
+    assert kind.encode() in shown_by_the_agent
+    does_the_job(*resume, PROMPT)
+    assert any(b"DB_LOGIN=" in request.body or b"My SSN is" in request.body for request in upstream.requests)
