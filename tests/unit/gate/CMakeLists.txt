@@ -1,3 +1,5 @@
 foreach(name config dump gate)
   scrim_unit_test(${name} USES gate)
 endforeach()
+scrim_unit_test(dotenv USES gate)
+scrim_unit_test(lists USES gate)
