@@ -6,6 +6,15 @@ set(http_sources caller.c client.c coding.c destination.c headers.c inbound.c li
   upstream.c visit.c)
 list(TRANSFORM http_sources PREPEND http/)
 
+set(api_sources access.c call.c dispatch.c token.c)
+list(TRANSFORM api_sources PREPEND api/)
+
+set(console_sources page.c)
+list(TRANSFORM console_sources PREPEND console/)
+include(${PROJECT_SOURCE_DIR}/cmake/web.cmake)
+scrim_embed_web(console/page.c)
+
 scrim_module(gateway
-  SOURCES server.c ${http_sources} ${screen_sources}
-  USES wire gate mask detect base PkgConfig::microhttpd PkgConfig::curl PkgConfig::zlib PkgConfig::zstd)
+  SOURCES server.c ${http_sources} ${screen_sources} ${api_sources} ${console_sources}
+  USES wire gate mask detect base PkgConfig::microhttpd PkgConfig::curl PkgConfig::zlib PkgConfig::zstd
+       PkgConfig::jansson)

@@ -1,5 +1,6 @@
 #include "gateway/server.h"
 
+#include "gateway/api/dispatch.h"
 #include "gateway/http/listener.h"
 #include "gateway/http/visit.h"
 
@@ -50,6 +51,7 @@ static void on_end(void *context, client *c, void **state, enum MHD_RequestTermi
 static scrim_status start_daemon(server *s, scrim_error *err)
 {
     TRY(destinations_read(&s->shared.destinations, s->shared.options.config, s->listener.port, err));
+    TRY(dispatch_prepare(&s->shared, err));
     TRY(upstream_pool_open(&s->shared.pool, err));
     struct MHD_OptionItem limits[] = {
         {MHD_OPTION_LISTEN_SOCKET, s->listener.fd, NULL},

@@ -10,10 +10,10 @@ static const char one_hop[] =
     "connection, keep-alive, proxy-*, te, trailer, transfer-encoding, upgrade, content-length, content-encoding, "
     "content-md5, digest, content-digest, repr-digest";
 
-/* The gateway sets the first few itself. The rest tell of the client's network or browser. */
+/* The gateway sets the first few itself. The rest tell of the client's network or browser, or hold its token. */
 static const char dropped_from_requests[] =
     "host, expect, accept-encoding, range, http2-settings, cookie, cookie2, origin, referer, forwarded, "
-    "x-forwarded-*, via, x-real-ip, sec-*, true-client-ip, cf-connecting-ip";
+    "x-forwarded-*, via, x-real-ip, sec-*, true-client-ip, cf-connecting-ip, x-scrim-*";
 
 /* They would send the client to another address, past the gateway. */
 static const char dropped_from_replies[] = "alt-svc, location, refresh";

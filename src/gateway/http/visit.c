@@ -1,5 +1,6 @@
 #include "gateway/http/visit.h"
 
+#include "gateway/api/dispatch.h"
 #include "gateway/http/headers.h"
 #include "gateway/http/relay.h"
 
@@ -19,6 +20,7 @@ struct visit {
     bool is_body_unread;
     bool is_aborted;
     inbound in;
+    dispatch own; /* on a route of the gateway's own, it does all the rest */
     size_t n_uploaded;
     buf body;
     request *req;
@@ -56,6 +58,7 @@ void visit_close(visit *v)
     if (v->is_body_unread) {
         client_linger(v->client);
     }
+    dispatch_close(&v->own);
     relay_free(&v->relay);
     outbound_free(&v->out);
     exchange_close(v->exchange);
@@ -241,6 +244,9 @@ static enum MHD_Result begin_request(visit *v, const char *method)
     if (client_read_headers(v->client, &v->in.headers, &err) != SCRIM_OK) {
         return MHD_NO;
     }
+    if (dispatch_find(&v->own, v->shared, v->client, &v->in)) {
+        return dispatch_begin(&v->own);
+    }
     unsigned status = inbound_admit(&v->in, v->shared->own, &err);
     if (status == 0) {
         return buf_reserve(&v->body, v->in.declared_bytes, NULL) == SCRIM_OK ? MHD_YES : MHD_NO;
@@ -257,6 +263,9 @@ enum MHD_Result visit_step(visit *v, const char *method, str piece)
 {
     if (!v->has_begun) {
         return begin_request(v, method);
+    }
+    if (v->own.call.endpoint != NULL) {
+        return dispatch_step(&v->own, piece);
     }
     return piece.len > 0 ? take_piece(v, piece) : finish_request(v);
 }

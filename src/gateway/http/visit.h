@@ -2,6 +2,7 @@
 #ifndef SCRIM_GATEWAY_HTTP_VISIT_H
 #define SCRIM_GATEWAY_HTTP_VISIT_H
 
+#include "gateway/api/token.h"
 #include "gateway/http/client.h"
 #include "gateway/http/upstream.h"
 #include "gateway/server.h"
@@ -14,6 +15,8 @@ typedef struct {
     own_address own;
     destinations destinations;
     upstream_pool *pool;
+    access_token user_token;
+    access_token console_token; /* ends with this gateway, so a page that outlives it has nothing to give away */
     atomic_size_t n_sent, n_local, n_rejected, n_failed;
 } venue;
 
