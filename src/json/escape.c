@@ -3,7 +3,6 @@
 #include "base/utf8.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 enum { CODE_BYTES = 6, HIGH = 0xD800, LOW = 0xDC00, HALF_SIZE = 0x400, REPLACEMENT = 0xFFFD };
 
@@ -52,9 +51,11 @@ static int32_t code_at(str raw, size_t at)
     if (escape_len(str_slice(raw, at, raw.len)) != CODE_BYTES) {
         return -1;
     }
-    char digits[5] = {0};
-    memcpy(digits, raw.ptr + at + 2, 4);
-    return (int32_t)strtol(digits, NULL, 16);
+    int32_t value = 0;
+    for (const char *digit = raw.ptr + at + 2; digit < raw.ptr + at + CODE_BYTES; digit++) {
+        value = value * 16 + (*digit <= '9' ? *digit - '0' : (*digit | ' ') - 'a' + 10);
+    }
+    return value;
 }
 
 int32_t escape_next(str raw, size_t *at)

@@ -2,10 +2,21 @@
 
 #include "json/escape.h"
 
+/* Passes over a start that is spelt alike, and stops so far ahead of its end that no character reaches across. */
+static size_t skip_same_start(str a, str b)
+{
+    enum { MARGIN_BYTES = 18 };
+    size_t at = 0;
+    while (at + MARGIN_BYTES <= min_size(a.len, b.len) && memcmp(a.ptr + at, b.ptr + at, MARGIN_BYTES) == 0) {
+        at += a.ptr[at] != '\\' ? 1 : a.ptr[at + 1] == 'u' ? 6 : 2;
+    }
+    return at;
+}
+
 static int compare_spelt(str a, str b)
 {
-    size_t i = 0;
-    size_t j = 0;
+    size_t i = skip_same_start(a, b);
+    size_t j = i;
     while (i < a.len && j < b.len) {
         int32_t difference = escape_next(a, &i) - escape_next(b, &j);
         if (difference != 0) {

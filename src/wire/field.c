@@ -48,6 +48,7 @@ const field openai_side_fields[] = {
      FIELD_WORD, .inside = setting_fields},
     {"stop user safety_identifier prompt_cache_key", FIELD_TEXT},
     {"metadata client_metadata", FIELD_DATA},
+    {"logit_bias", FIELD_MAP, .inside = setting_fields},
     {0},
 };
 

@@ -28,6 +28,7 @@ typedef enum {
     FIELD_ACTION,    /* the input of a provider's own tool: an object with the fields `inside` */
     FIELD_SCHEMA,    /* the JSON Schema of a tool's input */
     FIELD_PROMPT,    /* a text, or token ids */
+    FIELD_TOKENS,    /* an array that spells a text in a way that cannot be masked */
     FIELD_URL,       /* a data: URL, or else a text */
     FIELD_BASE64,    /* a data: URL, or bare base64 whose media type may stand beside it */
     FIELD_FILE_ID,

@@ -6,7 +6,7 @@ static const field blob_fields[] = {
 };
 
 static const field call_fields[] = {
-    {"args code", FIELD_INPUT},
+    {"args partialArgs code", FIELD_INPUT},
     {"response output", FIELD_DATA},
     {"parts", FIELD_OBJECT, .inside = gemini_part_fields},
     {"id name language outcome scheduling toolType toolName", FIELD_WORD},

@@ -44,6 +44,11 @@ scrim_status listing_add_unread(listing *l, scope s, str bytes, const char *noun
 static bool is_bare_id(str text)
 {
     static const char uuid[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+    /* Codex counts a session's windows after a colon. */
+    bool has_count = text.len > UUID_BYTES + 1 && text.len <= UUID_BYTES + 4 && text.ptr[UUID_BYTES] == ':';
+    if (has_count && tree_number_len(str_slice(text, UUID_BYTES + 1, text.len)) == text.len - UUID_BYTES - 1) {
+        text.len = UUID_BYTES;
+    }
     bool is_uuid = text.len == UUID_BYTES && text.ptr[8] == '-';
     for (size_t i = 0; i < text.len; i++) {
         if (is_uuid && uuid[i] == '-' ? text.ptr[i] != '-' : !isxdigit((unsigned char)text.ptr[i])) {

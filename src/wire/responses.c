@@ -16,7 +16,7 @@ const field responses_part_fields[] = {
     {"file_id", FIELD_FILE_ID, .when = "input_image input_file computer_screenshot"},
     {"input_audio", FIELD_OBJECT, .inside = attachment_fields, .when = "input_audio"},
     {"encrypted_content", FIELD_KEEP, .when = "encrypted_content"},
-    {"logprobs", FIELD_SKIP, .when = "output_text"},
+    {"logprobs", FIELD_TOKENS, .when = "output_text"},
     {"stdout stderr", FIELD_TEXT, .when = "-"},
     {"type detail outcome prompt_cache_breakpoint", FIELD_WORD, .inside = responses_part_fields},
     {"mode ttl exit_code", FIELD_WORD, .when = "- exit"},

@@ -225,7 +225,9 @@ static scrim_status walk_value(listing *l, scope s, const field *row, const node
 static scrim_status walk_array(listing *l, scope s, const field *row, const node *owner, const node *array,
                                scrim_error *err)
 {
-    if (row->kind == FIELD_PROMPT && is_token_ids(array)) {
+    if ((row->kind == FIELD_PROMPT && is_token_ids(array)) ||
+        (row->kind == FIELD_TOKENS && node_first(array) != NULL)) {
+        s.block = NULL;
         return listing_add_unread(l, s, node_bytes(array), "token ids", err);
     }
     bool holds_blocks = row->kind == FIELD_CONTENT || row->kind == FIELD_RESULT;

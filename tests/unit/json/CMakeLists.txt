@@ -1,0 +1,2 @@
+scrim_unit_test(escape USES json)
+scrim_unit_test(tree USES json PkgConfig::jansson)
