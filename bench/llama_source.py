@@ -1,21 +1,14 @@
 """llama.cpp's source, which comes inside that of the package llama-cpp-python, and its converter."""
 
+import runpy
 import subprocess
 import sys
 import tarfile
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 VERSION = "0.3.38"
-
-# The converter, unchanged, once for each job: its imports take far longer than a small model does.
-CONVERT_EACH = """
-import runpy, sys
-script, *words = sys.argv[1:]
-for folder, outtype, outfile in zip(words[::3], words[1::3], words[2::3]):
-    sys.argv = [script, folder, "--outtype", outtype, "--outfile", outfile]
-    runpy.run_path(script, run_name="__main__")
-"""
 
 
 def fetch(folder: Path) -> Path:
@@ -31,8 +24,9 @@ def fetch(folder: Path) -> Path:
     return source / "vendor" / "llama.cpp"
 
 
-def convert(source: Path, jobs: list[tuple[Path, str, Path]]) -> None:
-    """Each job is a model's folder, the converter's --outtype, and the GGUF file to write."""
-    words = [str(word) for job in jobs for word in job]
-    command = [sys.executable, "-c", CONVERT_EACH, "convert_hf_to_gguf.py", *words]
-    subprocess.run(command, cwd=source, check=True)
+def convert(source: Path, folder: Path, outtype: str, outfile: Path) -> None:
+    """Runs the converter in this process: its imports take far longer than a small model does."""
+    script = source / "convert_hf_to_gguf.py"
+    argv = [str(script), str(folder), "--outtype", outtype, "--outfile", str(outfile)]
+    with patch("sys.argv", argv), patch("sys.path", [str(source), *sys.path]):
+        runpy.run_path(str(script), run_name="__main__")

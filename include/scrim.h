@@ -102,7 +102,7 @@ typedef struct {
 /* Start from SCRIM_OPTIONS_INIT; a field left at zero takes its default. */
 typedef struct {
     size_t struct_size;    /* lets later versions add fields */
-    const char *model;     /* a PII-Tracer checkpoint folder, or "builtin" */
+    const char *model;     /* a PII-Tracer folder or .gguf file, or "builtin"; the default is the pulled one, if any */
     const char *precision; /* "int8" or "f32" */
     const char *kernels;   /* a kernel set by name; the default is the fastest that this CPU runs */
     const char *device;    /* "cpu" or "cuda" */

@@ -104,18 +104,23 @@ static void sync_folder_of(char *path)
     }
 }
 
-scrim_status new_file_commit(new_file *file, bool replace, scrim_error *err)
+scrim_status file_publish(int fd, char *temp_path, const char *path, bool replace, scrim_error *err)
 {
     /* Sync first, or a crash could leave an empty file under the name. */
-    if (fsync(file->fd) != 0) {
-        return error_errno(err, "cannot write %s", file->path);
+    if (fsync(fd) != 0) {
+        return error_errno(err, "cannot write %s", path);
     }
-    int failed = replace ? rename(file->temp_path.ptr, file->path) : link(file->temp_path.ptr, file->path);
+    int failed = replace ? rename(temp_path, path) : link(temp_path, path);
     if (failed != 0 && (replace || errno != EEXIST)) {
-        return error_errno(err, "cannot create %s", file->path);
+        return error_errno(err, "cannot create %s", path);
     }
-    sync_folder_of(file->temp_path.ptr);
+    sync_folder_of(temp_path);
     return SCRIM_OK;
+}
+
+scrim_status new_file_commit(new_file *file, bool replace, scrim_error *err)
+{
+    return file_publish(file->fd, file->temp_path.ptr, file->path, replace, err);
 }
 
 void new_file_close(new_file *file)

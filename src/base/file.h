@@ -35,6 +35,9 @@ MUST_USE scrim_status new_file_open(new_file *out, const char *path, scrim_error
 /* Unless `replace` is set, a file that is already there stays, and that is no error. */
 MUST_USE scrim_status new_file_commit(new_file *file, bool replace, scrim_error *err);
 
+/* The same for a file that the caller keeps open as `fd`, under a name in the same folder. */
+MUST_USE scrim_status file_publish(int fd, char *temp_path, const char *path, bool replace, scrim_error *err);
+
 /* Removes what was not committed. Accepts a zeroed new_file. */
 void new_file_close(new_file *file);
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "detect/adjust.h"
 #include "detect/result.h"
+#include "model/model.h"
 
 #include <unistd.h>
 
@@ -58,7 +59,7 @@ scrim_status cli_open_detector(cli *c, scrim_error *err)
     options.progress = progress_report;
     options.progress_context = &c->progress;
     progress_start(&c->progress);
-    if (options.model != NULL && strcmp(options.model, "builtin") != 0) {
+    if (!options.rules_only && !model_is_builtin(&options)) {
         progress_show(&c->progress, "Loading the model");
     }
     TRY(scrim_detector_open(&c->detector, &options, err));

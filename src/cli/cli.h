@@ -28,6 +28,7 @@ extern const cli_command mask_command;
 extern const cli_command gate_command;
 extern const cli_command restore_command;
 extern const cli_command forget_command;
+extern const cli_command pull_command;
 extern const cli_command bench_command;
 extern const cli_command serve_command;
 extern const cli_command run_command;

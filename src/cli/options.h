@@ -21,6 +21,8 @@ typedef struct {
     const char *local_model;
     const char *bind;
     const char *port;
+    const char *repository;
+    const cli_choice *layout;
     const cli_choice *style;
     const cli_choice *format;
     size_t tokens;

@@ -1,8 +1,8 @@
 include(${PROJECT_SOURCE_DIR}/cmake/engine.cmake)
 scrim_module(model
   SOURCES ${engine_model_sources}
-    cache.c checkpoint.c config.c embedded.c gguf.c labels.c layout.c model.c safetensors.c tagger.c
-    tagger_weights.c weights.c
+    cache.c checkpoint.c config.c embedded.c gguf.c installed.c labels.c layout.c model.c safetensors.c
+    tagger.c tagger_weights.c weights.c
   USES kernels tokenizer base PkgConfig::jansson)
 
 set(models ${PROJECT_SOURCE_DIR}/models)

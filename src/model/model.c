@@ -2,6 +2,7 @@
 
 #include "model/checkpoint.h"
 #include "model/embedded.h"
+#include "model/installed.h"
 #include "model/qwen3.h"
 #include "model/tagger.h"
 
@@ -24,6 +25,7 @@ struct model_files {
 
 typedef struct {
     const scrim_options *options;
+    const char *path; /* NULL for the built-in model */
     const kernel_set *kernels;
     pool *threads;
     bool f32;
@@ -61,7 +63,8 @@ static scrim_status choose_window(model *m, const scrim_options *options, size_t
 static scrim_status open_builtin(model *m, request r, scrim_error *err)
 {
     if (r.cuda) {
-        return error_set(err, SCRIM_ERR_ARGUMENT, "--device cuda runs PII-Tracer only; name its folder with --model");
+        return error_set(err, SCRIM_ERR_ARGUMENT,
+                         "--device cuda runs PII-Tracer only; run `scrim pull`, or name it with --model");
     }
     tagger_weights *w = &m->files->builtin;
     TRY(tagger_weights_load(w, r.f32, r.kernels, err));
@@ -96,7 +99,7 @@ static scrim_status open_tracer(model *m, request r, scrim_error *err)
     m->max_window_tokens = ENCODER_MAX_WINDOW_TOKENS;
     TRY(choose_window(m, r.options, TRACER_WINDOW_TOKENS, TRACER_OVERLAP_TOKENS, err));
     checkpoint *c = &m->files->tracer;
-    TRY(checkpoint_open(c, r.options->model, err));
+    TRY(checkpoint_open(c, r.path, err));
     m->vocabulary = c->weights.shape.vocabulary;
     m->begin_bias = c->config.begin_bias;
     m->end_bias = c->config.end_bias;
@@ -114,6 +117,23 @@ static scrim_status open_tracer(model *m, request r, scrim_error *err)
     return qwen3_open(&m->encoder, &c->weights, packed, r.kernels, r.threads, err);
 }
 
+/* `*path` is NULL for the built-in model, and may point into `pulled`. */
+static scrim_status choose_model(const char **path, installed_model *pulled, const char *named, scrim_error *err)
+{
+    if (named == NULL) {
+        TRY(installed_read(pulled, err));
+    }
+    *path = named == NULL || strcmp(named, "builtin") == 0 ? pulled->folder.ptr : named;
+    return SCRIM_OK;
+}
+
+bool model_is_builtin(const scrim_options *options)
+{
+    CLEANUP(installed_free) installed_model pulled = {0};
+    const char *path;
+    return choose_model(&path, &pulled, options->model, NULL) == SCRIM_OK && path == NULL;
+}
+
 scrim_status model_open(model *m, const scrim_options *options, pool *threads, scrim_error *err)
 {
     request r = {.options = options, .threads = threads};
@@ -128,9 +148,11 @@ scrim_status model_open(model *m, const scrim_options *options, pool *threads, s
     if (m->files == NULL) {
         return error_no_memory(err);
     }
+    CLEANUP(installed_free) installed_model pulled = {0};
+    TRY(choose_model(&r.path, &pulled, options->model, err));
+    r.f32 |= pulled.needs_f32 && options->precision == NULL;
     m->files->f32 = r.f32;
-    bool builtin = options->model == NULL || strcmp(options->model, "builtin") == 0;
-    return builtin ? open_builtin(m, r, err) : open_tracer(m, r, err);
+    return r.path == NULL ? open_builtin(m, r, err) : open_tracer(m, r, err);
 }
 
 void model_close(model *m)

@@ -21,6 +21,9 @@ typedef struct {
 MUST_USE scrim_status model_open(model *m, const scrim_options *options, pool *threads, scrim_error *err);
 void model_close(model *m);
 
+/* Whether model_open would take the built-in model, which loads at once. */
+bool model_is_builtin(const scrim_options *options);
+
 /* Appends bytes that differ between any two models, or ways of reading with one, that could find different spans. */
 MUST_USE scrim_status model_describe(const model *m, buf *out, scrim_error *err);
 

@@ -98,6 +98,7 @@ def write_all(root, llama_cpp):
     config = CONFIG | {"architectures": ["Qwen3Model"]}
     bare = write_flat(root / "bare", config, BACKBONE)
     causal = write_flat(root / "bare-causal", config | {"is_causal": True}, BACKBONE)
-    jobs = [(bare, outtype, getattr(made, outtype)) for outtype in ("f16", "bf16", "q8_0")]
-    llama_source.convert(llama_cpp, [*jobs, (causal, "f16", made.causal)])
+    for outtype in ("f16", "bf16", "q8_0"):
+        llama_source.convert(llama_cpp, bare, outtype, getattr(made, outtype))
+    llama_source.convert(llama_cpp, causal, "f16", made.causal)
     return made

@@ -1,5 +1,6 @@
 #include "gateway/http/upstream.h"
 
+#include "base/https.h"
 #include "base/lock.h"
 #include "gateway/http/headers.h"
 
@@ -7,27 +8,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
-enum { MAX_IDLE = 64, CONNECT_SECONDS = 30, WATCH_MILLISECONDS = 100 };
-
-/* libcurl reads none of these by itself. Of two for one option, the later wins. */
-static const struct {
-    const char *variable;
-    CURLoption option;
-} trust_variables[] = {
-    {"SSL_CERT_DIR", CURLOPT_CAPATH},
-    {"SSL_CERT_FILE", CURLOPT_CAINFO},
-    {"REQUESTS_CA_BUNDLE", CURLOPT_CAINFO},
-    {"CURL_CA_BUNDLE", CURLOPT_CAINFO},
-};
-
-static const struct {
-    CURLoption option;
-    long value;
-} fixed_options[] = {
-    {CURLOPT_NOSIGNAL, 1},        {CURLOPT_SUPPRESS_CONNECT_HEADERS, 1},
-    {CURLOPT_TCP_KEEPALIVE, 1},   {CURLOPT_CONNECTTIMEOUT, CONNECT_SECONDS},
-    {CURLOPT_LOW_SPEED_LIMIT, 1}, {CURLOPT_LOW_SPEED_TIME, UPSTREAM_SILENCE_SECONDS},
-};
+enum { MAX_IDLE = 64, WATCH_MILLISECONDS = 100 };
 
 /* Connections live in a multi handle, which only one thread may use. So each call takes a whole one. */
 struct upstream_pool {
@@ -165,15 +146,7 @@ static bool set_request(upstream_call *call)
 static void set_transport(upstream_call *call)
 {
     CURL *easy = call->easy;
-    for (size_t i = 0; i < COUNT(fixed_options); i++) {
-        curl_easy_setopt(easy, fixed_options[i].option, fixed_options[i].value);
-    }
-    for (size_t i = 0; i < COUNT(trust_variables); i++) {
-        const char *path = getenv(trust_variables[i].variable);
-        if (path != NULL && path[0] != '\0') {
-            curl_easy_setopt(easy, trust_variables[i].option, path);
-        }
-    }
+    https_prepare(easy, UPSTREAM_SILENCE_SECONDS);
     curl_easy_setopt(easy, CURLOPT_SOCKOPTFUNCTION, on_socket);
     curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, call);
