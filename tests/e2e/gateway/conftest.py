@@ -92,3 +92,11 @@ def dialect(request):
 @pytest.fixture(params=[False, True], ids=["whole", "streamed"])
 def stream(request):
     return request.param
+
+
+@pytest.fixture
+def no_leaks(upstream):
+    """Fails the test if any part of a planted value reached upstream, in a path, a header or a body."""
+    yield
+    for request in upstream.requests:
+        assert not traces(request.raw), request.raw[:4000]

@@ -35,7 +35,48 @@ class Response:
         return last.get("response", last)["error"]["message"]
 
 
-class Gateway:
+class Client:
+    """Of whatever listens on a port of loopback."""
+
+    def __init__(self, port: int):
+        self.port = port
+
+    def connect(self) -> HTTPConnection:
+        return HTTPConnection("127.0.0.1", self.port, timeout=HANG_SECONDS)
+
+    @contextmanager
+    def open(self, request: Request) -> Iterator[HTTPResponse]:
+        """The response as soon as its head has come. Leaving the block hangs up."""
+        with closing(self.connect()) as connection:
+            headers = {"Content-Type": "application/json"} | request.headers
+            connection.request(request.method, request.path, request.data or None, headers)
+            with connection.getresponse() as response:
+                yield response
+
+    def send(self, request: Request) -> Response:
+        with self.open(request) as response:
+            try:
+                return Response(response.status, response.headers, response.read(), True)
+            except IncompleteRead as cut:
+                return Response(response.status, response.headers, cut.partial, False)
+
+    def ok(self, request: Request) -> Response:
+        response = self.send(request)
+        assert (response.status, response.is_complete) == (200, True), response.body
+        return response
+
+    def ask(self, dialect: Dialect, *turns: Turn, **options: Any) -> list[Part]:
+        """The reply to a conversation that must be let through."""
+        return dialect.read(self.ok(dialect.request(*turns, **options)).body)
+
+    def refuses(self, dialect: Dialect, *turns: Turn, **options: Any) -> str:
+        """The message for a conversation that the gate must refuse."""
+        response = self.send(dialect.request(*turns, **options))
+        assert response.status == dialect.refusal_status, response.body
+        return response.error
+
+
+class Gateway(Client):
     """Starts `command`, which is a `scrim serve --port 0`, and waits until it listens."""
 
     def __init__(self, command: Sequence[str], env: Mapping[str, str]):
@@ -71,40 +112,11 @@ class Gateway:
         assert self.process.returncode == 0, output
         return output
 
+    def kill(self) -> None:
+        """Ends it as a crash would. Start it again afterwards."""
+        self.process.kill()
+        self.process.wait()
+
     def restart(self) -> None:
         self.stop()
         self.start()
-
-    def connect(self) -> HTTPConnection:
-        return HTTPConnection("127.0.0.1", self.port, timeout=HANG_SECONDS)
-
-    @contextmanager
-    def open(self, request: Request) -> Iterator[HTTPResponse]:
-        """The response as soon as its head has come. Leaving the block hangs up."""
-        with closing(self.connect()) as connection:
-            headers = {"Content-Type": "application/json"} | request.headers
-            connection.request(request.method, request.path, request.data or None, headers)
-            with connection.getresponse() as response:
-                yield response
-
-    def send(self, request: Request) -> Response:
-        with self.open(request) as response:
-            try:
-                return Response(response.status, response.headers, response.read(), True)
-            except IncompleteRead as cut:
-                return Response(response.status, response.headers, cut.partial, False)
-
-    def ok(self, request: Request) -> Response:
-        response = self.send(request)
-        assert (response.status, response.is_complete) == (200, True), response.body
-        return response
-
-    def ask(self, dialect: Dialect, *turns: Turn, **options: Any) -> list[Part]:
-        """The reply to a conversation that must be let through."""
-        return dialect.read(self.ok(dialect.request(*turns, **options)).body)
-
-    def refuses(self, dialect: Dialect, *turns: Turn, **options: Any) -> str:
-        """The message for a conversation that the gate must refuse."""
-        response = self.send(dialect.request(*turns, **options))
-        assert response.status == dialect.refusal_status, response.body
-        return response.error
