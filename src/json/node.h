@@ -51,8 +51,10 @@ static inline const node *node_next(const node *child)
     return child->next != 0 ? child + child->next : NULL;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `child` is declared. */
 #define NODE_EACH(child, parent)                                                                                       \
     for (const node *child = node_first(parent); (child) != NULL; (child) = node_next(child))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline const node *node_key(const node *member)
 {
