@@ -66,13 +66,11 @@ static unsigned refuse_route(const inbound *in, scrim_error *err)
     return REFUSE(MHD_HTTP_NOT_FOUND, err, "this route is not relayed, as the gateway cannot mask what it carries");
 }
 
-/* A server further on could resolve a dot segment, and so reach a route that is not the one that was matched. */
-static bool is_plain_target(const inbound *in)
+/* Some fields go on as they are spelled. */
+static bool is_plain_query(str query)
 {
-    for (const char *c = in->target.ptr; *c != '\0'; c++) {
-        bool starts_dot_segment = c < in->path.ptr + in->path.len &&
-                                  (strncmp(c, "/.", 2) == 0 || strncasecmp(c, "%2e", 3) == 0 || *c == '\\');
-        if (*c <= ' ' || *c > '~' || *c == '#' || starts_dot_segment) {
+    for (const char *c = query.ptr; c < query.ptr + query.len; c++) {
+        if (*c <= ' ' || *c > '~' || *c == '#') {
             return false;
         }
     }
@@ -131,8 +129,8 @@ unsigned inbound_admit(inbound *in, own_address own, scrim_error *err)
     if (in->route == NULL) {
         return refuse_route(in, err);
     }
-    if (!is_plain_target(in)) {
-        return REFUSE(MHD_HTTP_BAD_REQUEST, err, "the URL has a dot segment, or a character that must be escaped");
+    if (!is_plain_query(in->query)) {
+        return REFUSE(MHD_HTTP_BAD_REQUEST, err, "the URL's query has a character that must be percent-encoded");
     }
     unsigned refusal = 0;
     header h;

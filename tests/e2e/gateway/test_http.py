@@ -140,9 +140,9 @@ def test_unknown_route_is_a_404(turns_away, method, path, words):
     assert (status, words in message) == (404, True)
 
 
-@pytest.mark.parametrize("path", ["/v1/models/..", "/v1/models/%2e%2E", "/v1/models/a#b"])
-def test_path_that_could_mean_another_route_is_refused(turns_away, path):
-    assert turns_away(Request(path, b"", method="GET"))[0] in (400, 404)
+@pytest.mark.parametrize(("end", "status"), [("/..", 404), ("/%2e%2E", 404), ("?limit=1#b", 400)])
+def test_url_that_could_be_read_in_two_ways_is_refused(turns_away, end, status):
+    assert turns_away(Request(f"/v1/models{end}", b"", method="GET"))[0] == status
 
 
 def test_error_before_a_route_has_the_shape_of_the_clients_provider(gateway):

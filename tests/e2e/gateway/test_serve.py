@@ -47,9 +47,9 @@ def test_port_in_use_is_a_clear_error(scrim, upstream):
 
 def test_port_is_free_again_at_once(serve):
     first = serve("--rules-only")
-    first.send(replace(LETTER, path="/v1/files"))
-    first.stop()
-    assert serve("--rules-only", "--port", first.port).port == first.port
+    with first.open(LETTER):
+        first.stop()
+        assert serve("--rules-only", "--port", first.port).port == first.port
 
 
 def test_only_loopback_is_bound_without_a_warning(serve):
