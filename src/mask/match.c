@@ -3,6 +3,9 @@
 #include "base/text.h"
 #include "mask/ascii.h"
 
+/* The lengths that an id has when a model miscopies it. */
+enum { MIN_COPIED_ID_BYTES = KEYED_ID_BYTES - 1, MAX_COPIED_ID_BYTES = KEYED_ID_BYTES + 2 };
+
 enum { MAX_SPACES = 4, UUID_FIRST_GROUP_BYTES = 9, PIECE_BYTES = 4096 };
 
 /* The tables are in lower case, and match either case. */
@@ -73,7 +76,7 @@ static bool take_spaces(cursor *c)
 
 /* Letters and digits, with a count of each sort. One more than the longest tag or id shows that it is neither. */
 typedef struct {
-    char upper[KEYED_ID_BYTES + 2];
+    char upper[MAX_COPIED_ID_BYTES + 2];
     size_t len;
     size_t n_digits;
     size_t n_lower;
@@ -142,7 +145,8 @@ static bool is_id(const word *id, match_shapes shapes)
 /* One id in 100,000 is all digits, but so is many a date or telephone number. */
 static bool is_typical_id(const word *id)
 {
-    return id->len == KEYED_ID_BYTES && id->n_foreign == 0 && id->n_digits > 0 && id->n_digits < id->len;
+    return id->len >= MIN_COPIED_ID_BYTES && id->len <= MAX_COPIED_ID_BYTES && id->n_foreign == 0 && id->n_digits > 0 &&
+           id->n_digits < id->len;
 }
 
 /* Whether a name in lower case that is bracketed at `start` is code: the tag <url_1>, or the subscript of arr[id_1].
@@ -193,7 +197,8 @@ static bool take_name(cursor *c, match *m, size_t bracket_at)
     word id = take_word(c);
     set_name(m, c, &id);
     m->surely_ours = is_typical_id(&id);
-    return is_id(&id, c->shapes);
+    /* No look-up finds a miscopied id, but a reply must not pass it off as text, nor restore a part of it. */
+    return is_id(&id, c->shapes) || (c->shapes == SHAPES_KEYED && m->surely_ours);
 }
 
 static bool take_tag_in_capitals(cursor *c)
@@ -230,7 +235,7 @@ static match_kind take_bare(cursor *c, match *m)
     }
     set_name(m, c, &id);
     m->surely_ours = false;
-    return is_typical_id(&id) ? MATCH_WHOLE : MATCH_NONE;
+    return id.len == KEYED_ID_BYTES && is_typical_id(&id) ? MATCH_WHOLE : MATCH_NONE;
 }
 
 static match_kind take_bracketed(cursor *c, match *m)

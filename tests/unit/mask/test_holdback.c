@@ -136,6 +136,7 @@ static void keyed_spellings_are_restored(void **state)
         {"/home/" NAME "/x get" NAME "2 PERSON\\_K7M2Q9XA4T", "/home/Odile/x getOdile2 Odile"},
         {"[" NAME ", 1]", "[Odile, 1]"},
         {"{\"a\": \"[" CARD "#]\", \"b\": \"[" CARD "]\"}", "{\"a\": 4532, \"b\": \"4532\"}"},
+        {"[" NAME "2] [" NAME "22] [PERSON_K7M2Q9XA4]", NULL},
         {"[PERSON_1] [PERSON_K7M2Q9XA4V] person_k7m2q9xa4t see [PE", NULL},
     };
     assert_examples(examples, COUNT(examples), SCRIM_STYLE_KEYED);
@@ -188,12 +189,12 @@ static void only_a_spelling_that_no_text_has_is_surely_ours(void **state)
     CLEANUP(buf_free) buf first = restore_cut(opened(&none, SCRIM_STYLE_KEYED), unsure, 0, 1);
     assert_int_equal(none.n_unsure, 4);
     assert_int_equal(none.n_sure, 0);
-    str sure = STR("[" NAME "] <" NAME "> [PERSON_1] [ID_IDENTIFIER] USER_ID_1234567890");
+    str sure = STR("[" NAME "] <" NAME "> [" NAME "2] [ID_K7M2Q9XA4] [ID_1A2B3C4D] [ID_IDENTIFIER] USER_ID_1234567890");
     CLEANUP(buf_free) buf second = restore_cut(opened(&none, SCRIM_STYLE_KEYED), sure, 0, 1);
     placeholder uuid = odile_uuid();
     CLEANUP(buf_free) buf third = restore_cut(opened(&none, SCRIM_STYLE_UUID), str_from(uuid.text), 0, 1);
     assert_int_equal(none.n_unsure, 4);
-    assert_int_equal(none.n_sure, 3);
+    assert_int_equal(none.n_sure, 5);
 }
 
 static void nothing_is_restored_in_the_url_of_a_remote_image(void **state)

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from ..dialects import says
-from ..mock import Upstream
+from ..mock import HANG_SECONDS, Upstream
 from .project import ENTRIES, Project, after, traces
 
 SIOCSIFFLAGS, IFF_UP = 0x8914, 1
@@ -46,9 +46,11 @@ def run(scrim, project, upstream):
     """Runs a client in the project through `scrim run`, and checks that no part of a value reached the mock."""
 
     def run_client(*command, root=upstream.url):
-        scrim.env = project.env | {"SCRIM_HOME": str(scrim.home)}
+        env = project.env | {"SCRIM_HOME": str(scrim.home)}
         flags = ["--upstream", root] if root else []
-        done = scrim("run", *flags, "--", *command, cwd=project.path, stdin=subprocess.DEVNULL, timeout=120)
+        # Unlike a kill, this signal is passed on, and so leaves no client running.
+        words = ["timeout", str(3 * HANG_SECONDS), *scrim.command("run", *flags, "--", *command)]
+        done = subprocess.run(words, cwd=project.path, env=env, stdin=subprocess.DEVNULL, capture_output=True)
         assert not [trace for request in upstream.requests for trace in traces(request.raw)]
         return done
 

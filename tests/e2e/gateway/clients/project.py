@@ -30,7 +30,7 @@ def traces(data: bytes) -> list[bytes]:
 
 class Project:
     def __init__(self, root: Path):
-        self.home = root / "Users" / values.LOGIN
+        self.home = root / "disk/home" / values.LOGIN
         self.path = self.home / "shop"
         self.file = self.path / FILE
         # Codex keeps its helper programs in the home folder only if that is outside the temporary one.

@@ -39,7 +39,8 @@ class Gemini(Dialect):
         return ":streamGenerateContent" in request.path
 
     def document(self, *parts: Part) -> Any:
-        return _response([_part(part) for part in parts], is_last=True)
+        usage = {"promptTokenCount": 9, "candidatesTokenCount": 3, "totalTokenCount": 12}
+        return _response([_part(part) for part in parts], is_last=True) | {"usageMetadata": usage}
 
     def events(self, *parts: Part) -> Iterator[bytes]:
         steps: list[Part] = []
