@@ -101,11 +101,10 @@ class Gateway(Client):
     def stop(self) -> str:
         """Ends it by SIGTERM if it still runs, and gives all that it printed."""
         self.process.terminate()
-        try:
-            self.process.wait(HANG_SECONDS)
-        finally:
+        self._reader.join(HANG_SECONDS)
+        if self._reader.is_alive():
             self.process.kill()
-        self._reader.join()
+        self.process.wait()
         assert self.process.stdout
         self.process.stdout.close()
         output = b"".join(self.lines).decode()

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from networks import SMALL
 
 from bench import seeded
 
@@ -21,6 +20,8 @@ NEWS = f"Now ask {NAME}"
 PARAGRAPHS = [
     f"Section {number} says that the cache is filled at the first start, and then kept." for number in range(40)
 ]
+TINY = {"vocab_size": 256, "hidden_size": 32, "intermediate_size": 32, "head_dim": 16}
+TINY |= {"num_hidden_layers": 1, "num_attention_heads": 1, "num_key_value_heads": 1}
 
 
 def bytes_read(gateway, request):
@@ -61,7 +62,7 @@ def test_a_name_at_the_end_of_a_long_paragraph_is_masked(gateway, upstream, join
 @pytest.fixture
 def brittle_model(tmp_path):
     """A model that finds nothing, and whose logits are not numbers once it reads a tilde."""
-    config = SMALL | {"num_hidden_layers": 1, "num_attention_heads": 2}
+    config = seeded.TRACER | TINY
     backbone, heads = seeded.backbone_tensors(config), seeded.head_tensors(config["hidden_size"])
     backbone["embed_tokens.weight"][seeded.byte_tokenizer().token_to_id("~")] = float("nan")
     heads["token_cls_head.bias"][0] = 100
