@@ -29,4 +29,6 @@ function(scrim_unit_test name)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests/unit)
   target_link_libraries(test_${name} PRIVATE ${ARG_USES} PkgConfig::cmocka)
   add_test(NAME ${name} COMMAND test_${name})
+  # Or a model that the developer has pulled would be the default.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT SCRIM_HOME=${CMAKE_CURRENT_BINARY_DIR}/home)
 endfunction()

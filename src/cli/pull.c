@@ -55,7 +55,8 @@ static const cli_choice layouts[] = {
 };
 
 static const cli_option pull_options[] = {
-    {"layout", OPTION_CHOICE, SETS(layout), "NAME", .help = "default: checkpoint", .choices = layouts},
+    {"layout", OPTION_CHOICE, SETS(layout), "NAME",
+     .help = "the published form (default: checkpoint):", .choices = layouts},
     {"repo", OPTION_TEXT, SETS(repository), "REPO", .help = "OWNER/NAME[@REVISION], in place of Perplexity's"},
     {0},
 };

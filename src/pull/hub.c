@@ -6,7 +6,8 @@
 #include <poll.h>
 #include <stdlib.h>
 
-enum { MAX_REDIRECTS = 10, MAX_FRUITLESS_TRIES = 4, FIRST_PAUSE_MILLISECONDS = 250, SILENCE_SECONDS = 60 };
+enum { MAX_REDIRECTS = 10, MAX_FRUITLESS_TRIES = 4, PAUSE_MILLISECONDS = 125, SILENCE_SECONDS = 60 };
+enum { MAX_DROPPED_BYTES = 1 << 20 };
 
 /* One call of hub_get. */
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     const char *path;
     hub_sink sink;
     bool has_begun; /* the body of the reply in hand */
+    size_t n_dropped;
     bool may_retry;
     scrim_status sink_status;
     scrim_error *err;
@@ -85,12 +87,13 @@ static scrim_status pass_on(transfer *t, str bytes)
     return SCRIM_OK;
 }
 
-/* The body of a redirect or a refusal is not read: it could be endless. */
+/* The body of a redirect or a refusal is dropped. libcurl tells where a redirect leads only after its end. */
 static size_t on_body(char *bytes, size_t one, size_t len, void *context)
 {
     transfer *t = context;
     if (status_of(t) != 200 && status_of(t) != 206) {
-        return 0;
+        t->n_dropped += len;
+        return t->n_dropped <= MAX_DROPPED_BYTES ? len : 0;
     }
     t->sink_status = pass_on(t, (str){bytes, one * len});
     return t->sink_status == SCRIM_OK ? len : 0;
@@ -131,7 +134,7 @@ static scrim_status unreachable(transfer *t, CURLcode code)
 static scrim_status refused(transfer *t, long status)
 {
     t->may_retry = status == 408 || status == 429 || status >= 500;
-    const char *cure = t->may_retry ? "try again later" : "it does not have that";
+    const char *cure = t->may_retry ? "try again later" : "check the name and the revision";
     if (status == 401 || status == 403) {
         cure = t->hub->authorization != NULL ? "check the name, and that HF_TOKEN may read it"
                                              : "if the repository exists and is private or gated, set HF_TOKEN";
@@ -154,6 +157,7 @@ static scrim_status request(transfer *t, buf *url)
         return error_no_memory(t->err);
     }
     t->has_begun = false;
+    t->n_dropped = 0;
     CURLcode code = curl_easy_perform(h->easy);
     TRY(t->sink_status);
     if (code != CURLE_OK && code != CURLE_WRITE_ERROR) {
@@ -198,6 +202,6 @@ scrim_status hub_get(hub *h, const char *path, hub_sink sink, scrim_error *err)
         if (status == SCRIM_OK || !t.may_retry || n_fruitless == MAX_FRUITLESS_TRIES) {
             return status;
         }
-        (void)poll(NULL, 0, FIRST_PAUSE_MILLISECONDS << n_fruitless >> 1);
+        (void)poll(NULL, 0, PAUSE_MILLISECONDS << n_fruitless);
     }
 }

@@ -1,6 +1,7 @@
 """What the end-to-end tests share: the built program, and the data that is kept beside the repository."""
 
 import os
+import ssl
 import subprocess
 from pathlib import Path
 
@@ -63,6 +64,18 @@ def shared() -> Path:
     if not (folder / "corpora").is_dir():
         pytest.skip("../shared, with the corpora and model files, is not beside the repository")
     return folder
+
+
+@pytest.fixture
+def tls(tmp_path) -> tuple[ssl.SSLContext, Path]:
+    """What a server on 127.0.0.1 needs, and the certificate that a client must trust."""
+    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
+    make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=mock"]
+    make += ["-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([*make, "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    return context, certificate
 
 
 @pytest.fixture(params=["portable", "avx2", "avx512vnni"])

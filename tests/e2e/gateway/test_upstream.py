@@ -4,8 +4,6 @@ import gzip
 import json
 import queue
 import socket
-import ssl
-import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -222,13 +220,8 @@ def test_proxy_is_used_only_for_an_upstream_on_another_machine(serve, upstream, 
         assert proxy.last.path == "http://provider.invalid/base/v1/chat/completions"
 
 
-def test_certificate_is_checked_against_the_users_authorities(serve, tmp_path):
-    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=mock"]
-    make += ["-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run([*make, "-out", certificate, "-keyout", key], check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate, key)
+def test_certificate_is_checked_against_the_users_authorities(serve, tls):
+    context, certificate = tls
     mock = Upstream(says("Done."))
     mock.socket = context.wrap_socket(mock.socket, server_side=True)
     with mock:
