@@ -52,11 +52,13 @@ scrim_status exchange_screen(exchange *x, verdict *out, request *req, client_wat
     TRY(passages_detect(x->all, s, watch, err));
     TRY(passages_decide(x->all, out, s, req, err));
     TRY(may_leave(out) ? passages_ask(x, out, req, watch, err) : SCRIM_OK);
+    TRY(passages_plan(x->all, s, err));
+    /* Also of a request that stays: the local model, which sees every value, may sum it up for the next. */
+    TRY(passages_note_values(x->all, s, out->action == ACTION_LOCAL, err));
     if (!may_leave(out)) {
         return SCRIM_OK;
     }
     bool edited;
-    TRY(passages_plan(x->all, s, err));
     TRY(passages_mask(x, &edited, req, err));
     out->action = edited ? ACTION_MASK : ACTION_PASS;
     if (out->reason == NULL) {

@@ -6,16 +6,21 @@
 
 /* ---- Committing ---- */
 
-static scrim_status note_credentials(history_batch *b, screen *s, const passage *p, scrim_error *err)
+static bool is_worth_noting(const mark *m, bool all_kinds)
+{
+    return (all_kinds || m->found.category == SCRIM_SECRET) && finding_is_certain(&m->found);
+}
+
+/* Each part of a value counts, and so does the whole, as it is written and without its escapes. */
+static scrim_status note_values(history_batch *b, screen *s, const passage *p, bool all_kinds, scrim_error *err)
 {
     str parts = buf_view(&p->edits.body);
     for (mark m; marks_next(&m, &parts);) {
-        bool counts = m.found.category == SCRIM_SECRET && finding_is_certain(&m.found);
-        TRY(counts ? known_note(&s->known, b, mark_value(&m, p->in->text), &m, err) : SCRIM_OK);
+        TRY(is_worth_noting(&m, all_kinds) ? known_note(&s->known, b, mark_value(&m, p->in->text), &m, err) : SCRIM_OK);
     }
     str wholes = buf_view(&p->edits.body);
     for (mark m; marks_next_value(&m, &wholes);) {
-        if (m.found.category == SCRIM_SECRET && finding_is_certain(&m.found)) {
+        if (is_worth_noting(&m, all_kinds)) {
             CLEANUP(buf_free) buf plain = {0};
             TRY(unescape_value(&plain, mark_value(&m, p->in->text), err));
             TRY(known_note(&s->known, b, mark_value(&m, p->in->text), &m, err));
@@ -23,6 +28,15 @@ static scrim_status note_credentials(history_batch *b, screen *s, const passage 
         }
     }
     return SCRIM_OK;
+}
+
+scrim_status passages_note_values(passages all, screen *s, bool all_kinds, scrim_error *err)
+{
+    CLEANUP(history_batch_free) history_batch b = {0};
+    for (const passage *p = all.items; p < all.items + all.count; p++) {
+        TRY(note_values(&b, s, p, all_kinds, err));
+    }
+    return history_commit(s->history, &b, err);
 }
 
 static bool needs_record(const passage *p)
@@ -52,7 +66,6 @@ static scrim_status commit(exchange *x, scrim_error *err)
     passages all = x->all;
     CLEANUP(history_batch_free) history_batch b = {0};
     for (passage *p = all.items; p < all.items + all.count; p++) {
-        TRY(note_credentials(&b, s, p, err));
         if (needs_record(p)) {
             TRY(history_batch_add(&b, RECORD_SENT, p->sent_key, x->policy_stamp, buf_view(&p->edits.body), err));
         }

@@ -60,7 +60,10 @@ MUST_USE scrim_status passages_ask(exchange *x, verdict *out, request *req, clie
 /* planning.c: replaces the edits of each undecided one. */
 MUST_USE scrim_status passages_plan(passages all, screen *s, scrim_error *err);
 
-/* masking.c: commits the edits, and makes them in the request. `*edited` tells whether there was any. */
+/* masking.c: makes the credentials in the edits known, or with `all_kinds` every certain value. */
+MUST_USE scrim_status passages_note_values(passages all, screen *s, bool all_kinds, scrim_error *err);
+
+/* Then commits the edits, and makes them in the request. `*edited` tells whether there was any. */
 MUST_USE scrim_status passages_mask(exchange *x, bool *edited, request *req, scrim_error *err);
 
 /* showing.c: what takes the place of an edit's value; and the text with all its edits. */

@@ -36,6 +36,25 @@ static scrim_status take_from_vault(screen *s, buf *value, value_facts *facts, c
     return SCRIM_OK;
 }
 
+static mark mark_of(const value_facts *facts)
+{
+    scrim_category category = facts->is_credential ? SCRIM_SECRET : (scrim_category)min_size(facts->tag, SCRIM_OTHER);
+    return (mark){{.kind = facts->kind, .category = category}, .tag = facts->tag};
+}
+
+/* At once, as the user may interrupt the reply and keep what came. */
+static scrim_status note_restored(screen *s, str value, const value_facts *facts, scrim_error *err)
+{
+    CLEANUP(history_batch_free) history_batch b = {0};
+    mark about = mark_of(facts);
+    TRY(known_note(&s->known, &b, value, &about, err));
+    if (b.rows.len == 0) {
+        return SCRIM_OK;
+    }
+    TRY(history_commit(s->history, &b, err));
+    return known_refresh(&s->known, err);
+}
+
 static scrim_status look_up(void *context, buf *value, const placeholder *name, bool surely_ours, reply_place place,
                             scrim_error *err)
 {
@@ -46,8 +65,9 @@ static scrim_status look_up(void *context, buf *value, const placeholder *name, 
     if (value->len > 0) {
         if (facts.is_credential && place.in_tool_call && config_withholds_credentials(s->config, place.tool)) {
             buf_free(value);
+            return SCRIM_OK;
         }
-        return SCRIM_OK;
+        return note_restored(s, buf_view(value), &facts, err);
     }
     if (surely_ours && place.in_tool_call) {
         return error_set(err, SCRIM_ERR_VAULT,
@@ -62,8 +82,9 @@ static scrim_status look_up(void *context, buf *value, const placeholder *name, 
 
 static mark describe(const screen *s, const value_facts *facts, const restoration *r, str written)
 {
-    scrim_category category = facts->is_credential ? SCRIM_SECRET : (scrim_category)min_size(facts->tag, SCRIM_OTHER);
-    mark m = {{.start = r->start, .end = r->end, .kind = facts->kind, .category = category}, .tag = facts->tag};
+    mark m = mark_of(facts);
+    m.found.start = r->start;
+    m.found.end = r->end;
     for (placeholder_tag tag = 0; tag < N_TAGS && s->config->style == SCRIM_STYLE_KEYED; tag++) {
         const char *tag_name = placeholder_tag_name(tag);
         m.tag = strncmp(r->name.text, tag_name, strlen(tag_name)) == 0 ? tag : m.tag;
@@ -88,7 +109,6 @@ static scrim_status echo(void *context, const reply_echo *text, scrim_error *err
         (void)values_describe(&s->values, &facts, value);
         mark m = describe(s, &facts, r, text->written);
         TRY(marks_append(&body, &m, err));
-        TRY(known_note(&s->known, &b, value, &m, err));
     }
     /* If the model has also written the same words with a placeholder, that record stands: it shows less. */
     CLEANUP(record_free) record earlier = {0};
