@@ -8,7 +8,7 @@ enum { MAX_COUNT = 1000000000 };
 
 const cli_option detector_options[] = {
     {"config", OPTION_TEXT, SETS(config), "FILE", .help = "read this file, and not the user's config.ini"},
-    {"model", OPTION_TEXT, SETS(detector.model), "DIR", .help = "a PII-Tracer folder or .gguf file, or builtin"},
+    {"model", OPTION_TEXT, SETS(detector.model), "PATH", .help = "a PII-Tracer folder or .gguf file, or builtin"},
     {"rules-only", OPTION_SWITCH, SETS(detector.rules_only), .help = "run no model: fast, but blind to names"},
     {"precision", OPTION_TEXT, SETS(detector.precision), "NAME", .help = "int8 (default) or f32"},
     {"kernels", OPTION_TEXT, SETS(detector.kernels), "NAME", .help = "a kernel set (default: this CPU's fastest)"},
