@@ -133,6 +133,52 @@ def test_tools_and_side_fields_are_masked(gateway, upstream, dialect, fields):
     assert_only_values_change(gateway, upstream, request, EMAIL=EMAIL)
 
 
+ARGUMENTS = json.dumps({"to": EMAIL})
+CITATION = {"type": "char_location", "cited_text": EMAIL, "document_title": EMAIL, "document_index": 0}
+ITEMS = {
+    CHAT: [
+        {"role": "user", "name": EMAIL, "content": [{"type": "file", "file": {"filename": EMAIL, "file_id": "f-1"}}]},
+        {"role": "assistant", "refusal": EMAIL, "reasoning_content": EMAIL},
+        {"role": "assistant", "function_call": {"name": "send", "arguments": ARGUMENTS}},
+        {"role": "assistant", "tool_calls": [{"type": "custom", "custom": {"name": "exec", "input": EMAIL}}]},
+    ],
+    RESPONSES: [
+        {"role": "user", "content": EMAIL},
+        {"type": "mcp_call", "name": "send", "arguments": ARGUMENTS, "output": EMAIL, "error": EMAIL},
+        {"type": "mcp_approval_request", "name": "send", "arguments": ARGUMENTS},
+        {"type": "custom_tool_call", "name": "exec", "input": f'send("{EMAIL}")'},
+        {"type": "local_shell_call", "action": {"type": "exec", "command": [EMAIL], "env": {"TO": EMAIL}}},
+        {"type": "shell_call", "action": {"commands": [f"mail {EMAIL}"]}},
+        {"type": "shell_call_output", "output": [{"stdout": EMAIL, "stderr": EMAIL}]},
+        {"type": "apply_patch_call", "operation": {"type": "update_file", "path": EMAIL, "diff": f"+ {EMAIL}"}},
+        {"type": "tool_search_call", "arguments": {"query": EMAIL}},
+        {"type": "reasoning", "summary": [{"type": "summary_text", "text": EMAIL}]},
+        {"type": "additional_tools", "tools": [{"type": "function", "parameters": SCHEMA} | TOOL]},
+    ],
+    ANTHROPIC: [
+        {"role": role, "content": [block]}
+        for role, block in [
+            ("system", {"type": "text", "text": EMAIL}),
+            ("user", {"type": "document", "title": EMAIL, "context": EMAIL, "source": {"type": "text", "data": EMAIL}}),
+            ("user", {"type": "search_result", "source": EMAIL, "content": [{"type": "text", "text": EMAIL}]}),
+            ("assistant", {"type": "text", "text": "So it says.", "citations": [CITATION]}),
+            ("assistant", {"type": "mcp_tool_use", "name": "send", "input": {"to": EMAIL}}),
+        ]
+    ],
+    GEMINI: [
+        {"role": "model", "parts": [{"executableCode": {"language": "PYTHON", "code": f'send("{EMAIL}")'}}]},
+        {"role": "model", "parts": [{"codeExecutionResult": {"output": EMAIL}}, {"thought": True, "text": EMAIL}]},
+        {"role": "user", "parts": [{"function_response": {"name": "read", "response": {EMAIL: [EMAIL]}}}]},
+    ],
+}
+
+
+def test_the_rarer_kinds_of_history_are_masked(gateway, upstream, dialect):
+    request = dialect.request(User("Send it."))
+    request.body[dialect.history_key] += ITEMS[dialect]
+    assert_only_values_change(gateway, upstream, request, EMAIL=EMAIL)
+
+
 @pytest.mark.parametrize(
     ("path", "fields"),
     [

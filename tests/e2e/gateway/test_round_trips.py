@@ -2,11 +2,12 @@
 
 import base64
 import json
+import random
 import re
 
 import pytest
 
-from .dialects import ANTHROPIC, CHAT, GEMINI, RESPONSES, Assistant, Call, Request, Result, User, says
+from .dialects import ANTHROPIC, CHAT, DIALECTS, GEMINI, RESPONSES, Assistant, Call, Request, Result, User, says
 from .mock import strings
 from .values import CARD, EMAIL, LOGIN, NAME, PASSWORD, placeholders, shape
 
@@ -152,3 +153,32 @@ def test_the_uuid_style_goes_out_and_comes_back(serve, upstream, dialect, stream
     upstream.answer = says(lambda _: Call("send", *json.dumps({"to": address.upper(), "job": stranger})))
     assert gateway.ask(dialect, User("Again."), stream=stream) == [Call("send", {"to": EMAIL, "job": stranger})]
     assert name not in round_trip(gateway, upstream, dialect, f"Template says {name}", stream)
+
+
+SCRAPS = [
+    *[EMAIL, f"DB_PASS={PASSWORD}\n", CARD, "[PERSON_1]", "[EMAIL_", "K7M2Q9XA4T", "[ACCOUNT_K7M2Q9XA4T#]"],
+    *[
+        "&lt;",
+        "%5B",
+        "%5D",
+        "\\[",
+        "\\n",
+        "\\u00e9",
+        "\n\n",
+        "https://a.example/",
+        *"[]<>\\\"' \n\t_#é🎉\u2028\ufffdx7{}:,",
+    ],
+]
+
+
+@pytest.mark.parametrize("style", ["keyed", "uuid"])
+def test_any_text_comes_back_exact_and_then_goes_out_as_the_model_wrote_it(serve, upstream, style):
+    gateway = serve("--rules-only", "--style", style)
+    rng = random.Random(1)
+    for dialect in DIALECTS * 20:
+        text = (
+            "".join(rng.choices(SCRAPS, k=rng.randint(1, 12))).replace(EMAIL, f" {EMAIL} ").replace(CARD, f" {CARD};")
+        )
+        seen = round_trip(gateway, upstream, dialect, text, stream=rng.random() < 0.5)
+        gateway.ask(dialect, *read(text), Call("write", {"content": text}), Result("Written."))
+        assert seen in strings(upstream.last.json[dialect.history_key][-2])
