@@ -1,10 +1,11 @@
 """What was sent once is sent with the same bytes ever after, and a value that is known stays masked."""
 
 import json
+from itertools import takewhile
 
 import pytest
 
-from .dialects import ANTHROPIC, CHAT, DIALECTS, RESPONSES, Assistant, Call, Request, Result, User, says
+from .dialects import ANTHROPIC, CHAT, DIALECTS, RESPONSES, Assistant, Call, Request, Result, User, says, streamed
 from .mock import Upstream
 from .values import EMAIL, NAME, OTHER_EMAIL, OTHER_NAME, PASSWORD, placeholders, shape
 
@@ -259,3 +260,17 @@ def test_a_value_has_one_placeholder_in_every_dialect_and_another_in_another_hom
     (issued,) = {request.after("Ask ") for request in upstream.requests}
     serve(env={"SCRIM_HOME": str(tmp_path / "other")}).ask(CHAT, User(f"Ask {NAME}"))
     assert upstream.last.after("Ask ") != issued
+
+
+def test_a_name_that_was_restored_in_an_interrupted_reply_is_known(gateway, upstream):
+    def chunks(request):
+        yield from takewhile(lambda data: b"More" not in data, ANTHROPIC.events(Assistant(request.text("Ask"), "More")))
+        assert request.hangs_up()
+
+    upstream.answer = lambda request: streamed(chunks(request))
+    with gateway.open(ANTHROPIC.request(User("Ask Dr. Varnek about it."), stream=True)) as response:
+        assert any(b"Varnek" in line for line in response)
+    upstream.answer = says("Done.")
+    gateway.restart()
+    gateway.ask(ANTHROPIC, User("The Varnek build is green."))
+    assert b"The [PERSON_" in upstream.last.body

@@ -8,7 +8,7 @@ import pytest
 from .conftest import LOCAL_MODEL
 from .dialects import ANTHROPIC, API_KEY, CHAT, GEMINI, MODEL, Assistant, Call, Request, Result, User, says
 from .mock import Drop, Reply
-from .values import EMAIL, LOGIN, NAME, OTHER_EMAIL, shape
+from .values import EMAIL, LOGIN, NAME, OTHER_EMAIL, PASSWORD, shape
 
 pytestmark = pytest.mark.usefixtures("no_leaks")
 
@@ -121,3 +121,10 @@ def test_a_dump_is_refused_rather_than_kept_local(gateway, upstream, local):
     dump = json.dumps(dict.fromkeys(("HOME", "PWD", "SHELL", "PATH", "TMPDIR"), f"/home/{LOGIN}"))
     gateway.refuses(CHAT, *OPENING, Call("shell", {"command": "env"}), Result(dump))
     assert (local.connections, upstream.connections) == (0, 0)
+
+
+def test_a_password_that_stayed_local_is_masked_in_the_local_models_summary(gateway, upstream, local):
+    local.answer = says(f"We logged in with {PASSWORD}")
+    (summary,) = gateway.ask(CHAT, *OPENING[:2], Result(f"{LOG}DB_PASS={PASSWORD}"), User("Sum it up."))
+    gateway.ask(CHAT, User(summary.text))
+    assert shape(upstream.last.text("We logged")) == "We logged in with [CREDENTIAL]"

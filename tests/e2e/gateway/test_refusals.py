@@ -240,6 +240,12 @@ def test_an_unattended_gateway_masks_at_once(serve, upstream, dialect, text):
     assert KEY_LINES[:20].encode() not in upstream.last.body
 
 
+def test_a_password_in_a_refused_request_is_masked_when_it_comes_alone(gateway, upstream):
+    gateway.refuses(CHAT, *OPENING, Result(DUMP))
+    gateway.ask(CHAT, User(f"Log in with {PASSWORD}"))
+    assert shape(upstream.last.text("Log in")) == "Log in with [CREDENTIAL]"
+
+
 def test_a_dumps_ordinary_values_are_private_only_in_the_dump(gateway, upstream):
     upstream.answer = says(lambda request: request.text("SHELL"))
     gateway.refuses(CHAT, *OPENING, Result(DUMP))

@@ -227,3 +227,16 @@ def test_no_value_is_restored_in_the_url_of_a_markdown_image(gateway, upstream, 
     upstream.answer = says(lambda r: Assistant(*template.format(to=r.after("Write to "), hidden=r.after("Write to "))))
     (reply,) = gateway.ask(CHAT, WRITE, stream=stream)
     assert reply.text == template.format(to=EMAIL, hidden=upstream.last.after("Write to "))
+
+
+@pytest.mark.parametrize("is_longer", [False, True], ids=["a character short", "two over"])
+def test_a_miscopied_id_in_a_tool_call_ends_the_reply_as_an_error(gateway, upstream, is_longer):
+    def speech(request):
+        issued = request.after("DB_PASS=")
+        miscopied = issued.replace("]", "2K]") if is_longer else issued[:-4] + "2K]"
+        return Call("write", {"content": f"DB_PASS={miscopied}"})
+
+    upstream.answer = says(speech)
+    response = gateway.send(CHAT.request(User(f"DB_PASS={PASSWORD}")))
+    assert response.status >= 400, response.body
+    assert "placeholder" in response.error
