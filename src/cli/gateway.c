@@ -53,12 +53,14 @@ scrim_status gateway_start(gateway *g, cli *c, server_options options, scrim_err
     TRY(lay_flags_over(&c->config, &c->settings, err));
     TRY(forbid_core_dumps(err));
     TRY(c->settings.vault != NULL ? scrim_vault_open(&c->vault, c->settings.vault, err) : SCRIM_OK);
+    TRY(activity_open(&g->activity, &c->config, err));
     TRY(cli_open_detector(c, err));
     /* Scans come at any time from now on, and the terminal may be another program's. */
     c->progress.on_terminal = false;
     TRY(screen_open(&g->screen, &c->config, c->detector, c->vault, err));
     options.config = &c->config;
     options.screen = g->screen;
+    options.activity = g->activity;
     return server_start(&g->server, &options, err);
 }
 
@@ -131,5 +133,6 @@ void gateway_stop(gateway *g)
 {
     server_stop(g->server);
     screen_close(g->screen);
+    activity_close(g->activity);
     *g = (gateway){0};
 }

@@ -10,6 +10,7 @@ extern const cli_option gateway_options[];
 
 typedef struct {
     screen *screen;
+    activity *activity;
     server *server;
 } gateway;
 

@@ -1,8 +1,9 @@
 #include "cli/terminal.h"
 
+#include "base/clock.h"
+
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 #include <utf8proc.h>
 
@@ -51,19 +52,12 @@ void terminal_say(const char *message)
     (void)fprintf(stderr, "scrim: %.*s\n", (int)line.len, line.ptr);
 }
 
-static double now_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 void progress_start(progress_line *p)
 {
     *p = (progress_line){
         .activity = "Scanning",
         .on_terminal = isatty(STDERR_FILENO),
-        .started_seconds = now_seconds(),
+        .started_seconds = clock_seconds(),
         .part_end = 1,
     };
 }
@@ -79,7 +73,7 @@ void progress_show(progress_line *p, const char *words)
 void progress_report(void *context, double share_done)
 {
     progress_line *p = context;
-    double now = now_seconds();
+    double now = clock_seconds();
     double spent = now - p->started_seconds;
     double share = p->part_start + share_done * (p->part_end - p->part_start);
     if (spent < QUIET_SECONDS || now - p->drawn_seconds < REDRAW_SECONDS || share <= 0 || share >= 1) {

@@ -131,6 +131,7 @@ static const setting settings[] = {
     {"gateway", "note", set_switch, FIELD(note)},
     {"gateway", "unattended", set_switch, FIELD(unattended)},
     {"gateway", "ask_seconds", set_count, FIELD(ask_seconds)},
+    {"gateway", "audit_days", set_count, FIELD(audit_days)},
     {"gateway", "unread", set_unread, FIELD(unread)},
     {"gateway", "no_credential_tools", set_list, FIELD(no_credential_tools)},
     {"upstreams", "openai", set_url, FIELD(upstreams[PROVIDER_OPENAI])},
@@ -257,6 +258,7 @@ scrim_status config_load(config *out, const char *path, scrim_error *err)
                     .style = SCRIM_STYLE_KEYED,
                     .note = true,
                     .ask_seconds = 120,
+                    .audit_days = 30,
                     .no_credential_tools = WEB_TOOLS};
     if (path != NULL) {
         return read_file(out, path, err);

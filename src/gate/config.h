@@ -14,6 +14,7 @@ typedef struct {
     bool note;                          /* tell the model to copy placeholders exactly */
     bool unattended;                    /* mask at once what would be rejected */
     size_t ask_seconds;                 /* that a request waits for consent */
+    size_t audit_days;                  /* that the audit trail keeps a request */
     gate_action unread;                 /* for images and the like: pass, ask or reject */
     const char *no_credential_tools;    /* for config_withholds_credentials */
     const char *upstreams[N_PROVIDERS]; /* roots, without /v1; NULL for the provider's own */

@@ -2,9 +2,12 @@ set(screen_sources answers.c consent.c decision.c desk.c detection.c escapes.c e
   masking.c paragraphs.c planning.c playground.c recall.c refusal.c restoring.c screen.c showing.c values.c)
 list(TRANSFORM screen_sources PREPEND screen/)
 
-set(http_sources caller.c client.c coding.c destination.c headers.c inbound.c listener.c outbound.c query.c relay.c
-  upstream.c visit.c)
+set(http_sources caller.c client.c client_name.c coding.c destination.c headers.c inbound.c listener.c outbound.c
+  query.c relay.c upstream.c visit.c)
 list(TRANSFORM http_sources PREPEND http/)
+
+set(activity_sources activity.c metrics.c recent.c trail.c)
+list(TRANSFORM activity_sources PREPEND activity/)
 
 set(api_sources access.c call.c dispatch.c token.c)
 list(TRANSFORM api_sources PREPEND api/)
@@ -15,6 +18,6 @@ include(${PROJECT_SOURCE_DIR}/cmake/web.cmake)
 scrim_embed_web(console/page.c)
 
 scrim_module(gateway
-  SOURCES server.c ${http_sources} ${screen_sources} ${api_sources} ${console_sources}
+  SOURCES server.c sweeper.c ${activity_sources} ${http_sources} ${screen_sources} ${api_sources} ${console_sources}
   USES wire gate mask detect base PkgConfig::microhttpd PkgConfig::curl PkgConfig::zlib PkgConfig::zstd
        PkgConfig::jansson)

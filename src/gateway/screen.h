@@ -77,6 +77,9 @@ typedef struct {
     size_t count;
 } kind_count;
 
+/* Adds to the count of that kind in `counts`, or appends it. */
+MUST_USE scrim_status kind_counts_add(buf *counts, kind_count more, scrim_error *err);
+
 /* Once it is screened: appends a kind_count for each kind that was found in the request's new texts. */
 MUST_USE scrim_status exchange_count_kinds(const exchange *x, buf *out, scrim_error *err);
 

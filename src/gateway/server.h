@@ -2,7 +2,7 @@
 #ifndef SCRIM_GATEWAY_SERVER_H
 #define SCRIM_GATEWAY_SERVER_H
 
-#include "gateway/screen.h"
+#include "gateway/activity.h"
 
 enum { SERVER_MAX_CONNECTIONS = 512 };
 
@@ -14,6 +14,7 @@ typedef struct {
     uint16_t port;    /* 0 for any that is free */
     const config *config;
     screen *screen;
+    activity *activity;
     void (*report)(void *context, const char *message); /* hears of refusals and faults, on any thread; may be NULL */
     void *report_context;
 } server_options;

@@ -1,6 +1,8 @@
 #include "gateway/http/visit.h"
 
+#include "base/clock.h"
 #include "gateway/api/dispatch.h"
+#include "gateway/http/client_name.h"
 #include "gateway/http/headers.h"
 #include "gateway/http/relay.h"
 
@@ -208,6 +210,23 @@ static scrim_status prepare(visit *v, verdict *out, scrim_error *err)
                                 err);
 }
 
+static scrim_status record(visit *v, const verdict *decided, double started_seconds, scrim_error *err)
+{
+    const destination *meant = destination_for(&v->shared->destinations, v->in.provider, &v->in.headers);
+    CLEANUP(buf_free) buf kinds = {0};
+    TRY(exchange_count_kinds(v->exchange, &kinds, err));
+    event e = {.client = v->relay.watch.name,
+               .upstream = (v->out.to != NULL ? v->out.to : meant)->root,
+               .route = v->in.route->path,
+               .action = decided->action,
+               .reason = decided->reason,
+               .added_seconds = clock_seconds() - started_seconds - decided->held_seconds,
+               .held_seconds = decided->held_seconds,
+               .kinds = BUF_ITEMS(&kinds, kind_count),
+               .n_kinds = BUF_COUNT(&kinds, kind_count)};
+    return activity_add(v->shared->options.activity, &e, v->exchange, buf_view(&v->out.body), err);
+}
+
 static enum MHD_Result finish_request(visit *v)
 {
     scrim_error err;
@@ -215,7 +234,10 @@ static enum MHD_Result finish_request(visit *v)
         return fail(v, inbound_too_large(&err), &err);
     }
     verdict decided = {0};
+    double started_seconds = clock_seconds();
+    v->relay.watch.name = client_name(&v->in.headers);
     scrim_status status = prepare(v, &decided, &err);
+    status = status == SCRIM_OK ? record(v, &decided, started_seconds, &err) : status;
     if (status != SCRIM_OK) {
         return client_is_gone(v->client) ? MHD_NO : fail(v, status_for(status), &err);
     }

@@ -7,6 +7,7 @@
 #include "gateway/screen/known.h"
 #include "gateway/screen/paragraphs.h"
 #include "gateway/screen/values.h"
+#include "gateway/sweeper.h"
 
 struct screen {
     const config *config;
@@ -17,6 +18,7 @@ struct screen {
     values values;
     known known;
     paragraph_reader paragraphs;
+    sweeper sweeper;
 
     pthread_mutex_t rules_lock; /* over the detector's */
 
@@ -26,10 +28,6 @@ struct screen {
     pthread_mutex_t lock; /* over what follows */
     map unread_seen;
     map unrestored_seen;
-    bool is_closing;
-    pthread_cond_t closing;
-    bool has_sweeper;
-    pthread_t sweeper;
 };
 
 typedef struct {

@@ -1,57 +1,16 @@
 #include "base/lock.h"
 #include "gateway/screen/parts.h"
 
-#include <signal.h>
 #include <stdlib.h>
 
-enum { SWEEP_SECONDS = 300 };
-
-/* ---- Letting go of what is old, also while no request comes ---- */
-
-static bool sleep_until_sweep(screen *s)
-{
-    struct timespec deadline = {.tv_sec = time(NULL) + SWEEP_SECONDS};
-    HOLD(&s->lock);
-    while (!s->is_closing && pthread_cond_timedwait(&s->closing, &s->lock, &deadline) == 0) {
-    }
-    return !s->is_closing;
-}
-
-/* A sweep that fails is made again, and the next request tells of a fault that lasts. */
-static void *sweep(void *context)
+/* Lets go of what is old. A sweep that fails is made again, and the next request tells of a fault that lasts. */
+static void sweep(void *context)
 {
     screen *s = context;
-    while (sleep_until_sweep(s)) {
-        if (values_expire(&s->values, time(NULL), NULL) == SCRIM_OK) {
-            (void)!history_prune(s->history, time(NULL), HISTORY_MAX_BYTES, NULL);
-        }
+    if (values_expire(&s->values, time(NULL), NULL) == SCRIM_OK) {
+        (void)!history_prune(s->history, time(NULL), HISTORY_MAX_BYTES, NULL);
     }
-    return NULL;
 }
-
-/* Signals are for the program's own threads. */
-static scrim_status start_sweeper(screen *s, scrim_error *err)
-{
-    sigset_t all;
-    sigset_t before;
-    (void)sigfillset(&all);
-    (void)pthread_sigmask(SIG_SETMASK, &all, &before);
-    s->has_sweeper = pthread_create(&s->sweeper, NULL, sweep, s) == 0;
-    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return s->has_sweeper ? SCRIM_OK : error_set(err, SCRIM_ERR_MEMORY, "cannot start a thread");
-}
-
-static void stop_sweeper(screen *s)
-{
-    {
-        HOLD(&s->lock);
-        s->is_closing = true;
-        (void)pthread_cond_signal(&s->closing);
-    }
-    (void)pthread_join(s->sweeper, NULL);
-}
-
-/* ---- The screen ---- */
 
 static scrim_status open_parts(screen *s, scrim_detector *detector, scrim_error *err)
 {
@@ -65,7 +24,7 @@ static scrim_status open_parts(screen *s, scrim_detector *detector, scrim_error 
     TRY(lists_open(&s->lists, err));
     TRY(lists_refresh(s->lists, err));
     TRY(paragraph_reader_init(&s->paragraphs, &detector->model, s->history, err));
-    return start_sweeper(s, err);
+    return sweeper_start(&s->sweeper, sweep, s, err);
 }
 
 scrim_status screen_open(screen **out, const config *c, scrim_detector *detector, scrim_vault *vault, scrim_error *err)
@@ -83,8 +42,7 @@ scrim_status screen_open(screen **out, const config *c, scrim_detector *detector
                   .desk = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER},
                   .vault_lock = PTHREAD_MUTEX_INITIALIZER,
                   .vault = vault,
-                  .lock = PTHREAD_MUTEX_INITIALIZER,
-                  .closing = PTHREAD_COND_INITIALIZER};
+                  .lock = PTHREAD_MUTEX_INITIALIZER};
     scrim_status status = open_parts(s, detector, err);
     if (status != SCRIM_OK) {
         screen_close(s);
@@ -99,9 +57,7 @@ void screen_close(screen *s)
     if (s == NULL) {
         return;
     }
-    if (s->has_sweeper) {
-        stop_sweeper(s);
-    }
+    sweeper_stop(&s->sweeper);
     map_free(&s->unread_seen);
     map_free(&s->unrestored_seen);
     lists_close(s->lists);

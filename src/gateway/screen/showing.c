@@ -41,24 +41,24 @@ scrim_status exchange_each_new_text(const exchange *x, masked_visitor *visit, vo
     return SCRIM_OK;
 }
 
-static scrim_status count_kind(buf *counts, const scrim_finding *f, scrim_error *err)
+scrim_status kind_counts_add(buf *counts, kind_count more, scrim_error *err)
 {
     for (size_t i = 0; i < BUF_COUNT(counts, kind_count); i++) {
         kind_count *c = &BUF_ITEMS(counts, kind_count)[i];
-        if (c->category == f->category && strcmp(c->kind, f->kind) == 0) {
-            c->count++;
+        if (c->category == more.category && strcmp(c->kind, more.kind) == 0) {
+            c->count += more.count;
             return SCRIM_OK;
         }
     }
-    kind_count first = {f->kind, f->category, 1};
-    return BUF_PUSH(counts, first, err);
+    return BUF_PUSH(counts, more, err);
 }
 
 scrim_status exchange_count_kinds(const exchange *x, buf *out, scrim_error *err)
 {
     for (const passage *p = x->all.items; p < x->all.items + x->all.count; p++) {
         for (size_t i = 0; i < BUF_COUNT(&p->findings, scrim_finding) && p->state == PASSAGE_NEW; i++) {
-            TRY(count_kind(out, &BUF_ITEMS(&p->findings, scrim_finding)[i], err));
+            const scrim_finding *f = &BUF_ITEMS(&p->findings, scrim_finding)[i];
+            TRY(kind_counts_add(out, (kind_count){f->kind, f->category, 1}, err));
         }
     }
     return SCRIM_OK;
