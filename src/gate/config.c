@@ -13,7 +13,9 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#define WEB_TOOLS "*fetch*, *web*search*, *search*web*, *internet*search*, *google*search*"
+#define WEB_TOOLS                                                                                                      \
+    "*fetch*, *web*search*, *search*web*, *internet*search*, *google*search*, web.*, "                                 \
+    "*tavily*, *brave*, *firecrawl*, *perplexity*, *navigate*"
 
 enum { MAX_COUNT = 1000000, MAX_NAME_BYTES = 256 };
 

@@ -94,7 +94,7 @@ static scrim_status close_run(search *s, run *r, scrim_error *err)
 }
 
 /* For the object whose first key is at `at`: source code assigns or passes it, and a configuration names it. */
-static int object_doubt(str text, size_t at)
+static int object_doubt(str text, size_t at, bool has_bare_keys)
 {
     size_t brace = skip_back(text, at, LOOK_BACK_BYTES, variable_is_layout) - 1;
     if (char_at(text, brace) != '{') {
@@ -106,14 +106,24 @@ static int object_doubt(str text, size_t at)
         return 0;
     }
     bool is_code = is_one_of(sign, "=(|") || text_has_at(text, before - strlen("return"), "return");
-    return is_code ? 2 : sign == ',' || (sign == ':' && is_quote(char_at(text, before - 2)));
+    return is_code ? 2 : sign == ',' || (sign == ':' && (has_bare_keys || is_quote(char_at(text, before - 2))));
+}
+
+/* `docker inspect` calls its array "Env". Any other is likely source code's. */
+static int array_doubt(str text, size_t at)
+{
+    str before = str_slice(text, at - min_size(at, LOOK_BACK_BYTES), at);
+    return text_contains(before, "Env\":") || text_contains(before, "Env\\") ? 0 : 2;
 }
 
 static int doubt_of(const run *r, const variable_head *head, str text, size_t at, str value)
 {
     bool is_first = r->members.len == 0;
     if (head->form == FORM_MEMBER) {
-        return is_first ? object_doubt(text, at) : 0;
+        return is_first ? object_doubt(text, at, head->is_indented) : 0;
+    }
+    if (head->form == FORM_ELEMENT) {
+        return is_first ? array_doubt(text, at) : 0;
     }
     if (head->form == FORM_TABLE) {
         bool is_header = str_equal(head->name, STR("Name")) && str_equal(value, STR("Value"));
@@ -172,7 +182,8 @@ static scrim_status try_line(search *s, range lead, size_t depth, scrim_error *e
 {
     variable_head head;
     bool found = depth <= VARIABLE_MAX_DEPTH && variable_read_line(&head, s->piece.bytes, lead.end, depth);
-    return found ? add_variable(s, &head, lead, depth, err) : SCRIM_OK;
+    /* Bare keys stand among single-quoted ones. */
+    return found ? add_variable(s, &head, lead, head.form == FORM_MEMBER ? 0 : depth, err) : SCRIM_OK;
 }
 
 /* A quote opens a key, or a string whose first line may be a variable. */
@@ -184,6 +195,9 @@ static scrim_status try_quote(search *s, size_t at, scrim_error *err)
     if (depth <= VARIABLE_MAX_DEPTH && variable_read_member(&head, s->piece.bytes, at)) {
         /* Python's quotes stay as they are inside JSON, so they make runs of their own. */
         return add_variable(s, &head, lead, s->piece.bytes.ptr[at] == '"' ? depth : 0, err);
+    }
+    if (depth <= VARIABLE_MAX_DEPTH && variable_read_element(&head, s->piece.bytes, at)) {
+        TRY(add_variable(s, &head, lead, depth, err));
     }
     return try_line(s, lead, depth, err);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "rules/chars.h"
+#include "rules/fold.h"
 
 #include <ini.h>
 #include <stdio.h>
@@ -97,9 +98,12 @@ static scrim_status parse(reading *r, scrim_text *text, const char *path, scrim_
     if (text_len(text) > MAX_FILE_BYTES) {
         return error_set(err, SCRIM_ERR_LIMIT, "%s is over 1 MiB, too large for a configuration", path);
     }
-    TRY(text_read(text, &r->rest, 0, text_len(text), err));
-    str mark = STR("\uFEFF");
-    r->rest = str_slice(r->rest, str_starts_with(r->rest, mark) ? mark.len : 0, r->rest.len);
+    str bytes;
+    TRY(text_read(text, &bytes, 0, text_len(text), err));
+    /* Without a byte order mark, or the odd spaces and curly quotes that come with pasted text. */
+    CLEANUP(fold_free) folded plain = {0};
+    TRY(fold_text(&plain, bytes, err));
+    r->rest = plain.text;
     int bad_line = ini_parse_stream(next_line, r, take_key, r);
     if (bad_line != 0) {
         return error_set(err, SCRIM_ERR_ARGUMENT, "%s:%d: write `key = value` or `[section]`, or # before a comment",

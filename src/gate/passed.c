@@ -32,7 +32,8 @@ static void drop_overruled(const policy *p, buf *findings)
     findings->len = n_kept * sizeof *all;
 }
 
-void gate_untangle(const policy *p, buf *findings)
+/* `keeps_apart` keeps the passed findings that overlap none that is masked. */
+static void sift(const policy *p, buf *findings, bool keeps_apart)
 {
     findings_sort(findings);
     drop_overruled(p, findings);
@@ -48,23 +49,19 @@ void gate_untangle(const policy *p, buf *findings)
         if (next_masked == i) {
             masked_end = max_size(masked_end, all[i].end);
         }
-        if (next_masked == i || !overlaps) {
+        if (next_masked == i || (keeps_apart && !overlaps)) {
             all[n_kept++] = all[i];
         }
     }
     findings->len = n_kept * sizeof *all;
 }
 
+void gate_untangle(const policy *p, buf *findings)
+{
+    sift(p, findings, true);
+}
+
 void gate_drop_passed(const policy *p, buf *findings)
 {
-    findings_sort(findings);
-    drop_overruled(p, findings);
-    scrim_finding *all = BUF_ITEMS(findings, scrim_finding);
-    size_t n_kept = 0;
-    for (size_t i = 0; i < BUF_COUNT(findings, scrim_finding); i++) {
-        if (!is_passed(p, &all[i])) {
-            all[n_kept++] = all[i];
-        }
-    }
-    findings->len = n_kept * sizeof *all;
+    sift(p, findings, false);
 }

@@ -76,7 +76,7 @@ static bool read_list_entry(variable_head *out, str text, size_t name, size_t de
     size_t end = skip_name(text, name);
     size_t next_line = skip_break(text, skip_over(text, end, is_space), depth);
     size_t value = skip_label(text, skip_line_number(text, next_line, depth), "Value");
-    *out = (variable_head){FORM_LIST, str_slice(text, name, end), value, false};
+    *out = (variable_head){FORM_LIST, str_slice(text, name, end), value, false, 0};
     return end > name && value != 0;
 }
 
@@ -108,6 +108,11 @@ bool variable_read_line(variable_head *out, str text, size_t at, size_t depth)
     if (out->value_at > end || out->form != FORM_PLAIN) {
         return end > name && (out->value_at > end || out->form == FORM_DECLARE);
     }
+    if (text_has_at(text, end, ": ")) {
+        size_t quote = skip_over(text, end + 2, is_backslash);
+        *out = (variable_head){FORM_MEMBER, out->name, quote + 1, out->is_indented, quote};
+        return end > name && out->is_indented && is_quote(char_at(text, quote));
+    }
     out->form = FORM_TABLE;
     out->value_at = skip_over(text, end, is_space);
     size_t least_spaces = out->name.len >= TABLE_NAME_COLUMNS ? 1 : 2;
@@ -123,8 +128,15 @@ bool variable_read_member(variable_head *out, str text, size_t at)
         return false;
     }
     size_t value = skip_over(text, skip_over(text, close + 2, is_space), is_backslash);
-    *out = (variable_head){FORM_MEMBER, str_slice(text, at + 1, end), value, false};
+    *out = (variable_head){FORM_MEMBER, str_slice(text, at + 1, end), value + 1, false, value};
     return is_string_quote(char_at(text, value));
+}
+
+bool variable_read_element(variable_head *out, str text, size_t at)
+{
+    size_t end = skip_name(near(text, at), at + 1);
+    *out = (variable_head){FORM_ELEMENT, str_slice(text, at + 1, end), end + 1, false, at};
+    return end > at + 1 && char_at(text, end) == '=';
 }
 
 /* The rest of a line, which in a string ends with the string at the latest. */
@@ -173,9 +185,9 @@ static variable_value read_quoted_lines(str text, variable_value line, size_t op
 variable_value variable_read_value(const variable_head *head, str text, size_t depth, char enclosing)
 {
     size_t at = head->value_at;
-    if (head->form == FORM_MEMBER) {
-        size_t inner = nesting_depth_of(text, at);
-        variable_value value = read_to_break(text, at + 1, inner, text.ptr[at], false);
+    if (head->form >= FORM_MEMBER) {
+        size_t inner = nesting_depth_of(text, head->quote_at);
+        variable_value value = read_to_break(text, at, inner, text.ptr[head->quote_at], false);
         return (variable_value){value.start, value.end, min_size(value.end + inner, text.len), false};
     }
     variable_value line = read_to_break(text, at, depth, enclosing, true);
@@ -205,7 +217,7 @@ static bool line_is_code(str line)
 variable_gap variable_read_gap(variable_form form, str text, size_t stop, size_t depth, char enclosing)
 {
     str all = str_slice(text, stop, text.len);
-    if (form == FORM_MEMBER) {
+    if (form >= FORM_MEMBER) {
         return (variable_gap){.parts_them = all.len > MAX_MEMBER_GAP_BYTES || text_contains(all, "{"),
                               .is_code = count_chars(all, variable_is_layout) + strlen(",") < all.len};
     }

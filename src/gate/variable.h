@@ -13,7 +13,9 @@ typedef enum {
     FORM_EXPORT,  /* export NAME='value' */
     FORM_TABLE,   /* NAME      value */
     FORM_LIST,    /* Name : NAME, above Value : value */
-    FORM_MEMBER,  /* "NAME": "value" */
+    /* From here on, the items of a collection, between commas. */
+    FORM_MEMBER,  /* "NAME": "value", or NAME: 'value' on a line of its own */
+    FORM_ELEMENT, /* "NAME=value" in an array */
     N_FORMS,
 } variable_form;
 
@@ -22,6 +24,7 @@ typedef struct {
     str name;
     size_t value_at; /* its first byte, or the quote before it */
     bool is_indented;
+    size_t quote_at; /* for a member or an element, the quote whose fellow ends the value */
 } variable_head;
 
 /* The value without its quotes, and where the variable stops: at a line break, or past a closing quote. */
@@ -34,10 +37,11 @@ typedef struct {
 /* White space, escaped or not, and line numbers. */
 bool variable_is_layout(char c);
 
-/* Each reads a fixed amount at most. One is for a line that starts at `at`, the other for a key whose quote is there.
+/* Each reads a fixed amount at most. `at` is the start of the line, or the opening quote.
  */
 bool variable_read_line(variable_head *out, str text, size_t at, size_t depth);
 bool variable_read_member(variable_head *out, str text, size_t at);
+bool variable_read_element(variable_head *out, str text, size_t at);
 
 /* `enclosing` is the quote of the string that holds the text, unless `depth` is 0. */
 variable_value variable_read_value(const variable_head *head, str text, size_t depth, char enclosing);

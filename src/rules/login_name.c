@@ -10,35 +10,29 @@
 enum { OWN_NAME_MIN_CHARACTERS = 3 };
 
 /* Masking these would tell nobody less, and their repeats would wreck the text around them. */
-static const char *const generic_names[] = {
+static const char generic_names[] =
     /* Accounts of systems, images and services. */
     "root|admin|administrator|guest|nobody|daemon|ubuntu|debian|centos|fedora|alpine|arch|kali|pi|vagrant|docker|core|"
     "ec2-user|cloud-user|azureuser|opc|bitnami|runner|runneradmin|circleci|travis|jenkins|gitlab-runner|buildbot|"
     "buildd|"
     "vsts|appveyor|codespace|vscode|gitpod|coder|jovyan|node|python|go|rust|java|gradle|conda|linuxbrew|git|postgres|"
     "mysql|redis|nginx|apache|www|www-data|ftp|mail|hadoop|spark|airflow|oracle|nonroot|nonexistent|sandbox|agent|"
-    "claude|codex",
+    "claude|codex|"
     /* Roles, and the folders and routes that share the place. */
     "app|appuser|dev|devuser|developer|build|builder|deploy|worker|service|server|web|site|test|tester|testuser|ci|"
     "demo|"
     "shared|public|default|all|all users|default user|defaultapppool|lost|home|users|work|workspace|workspaces|project|"
     "projects|repo|src|source|code|data|tmp|temp|var|bin|lib|local|cache|config|state|empty|backup|files|docs|log|logs|"
-    "index|main|about|login|dashboard|profile|settings|page|search|list|new|edit|create|dir|directory|folder|path",
+    "index|main|about|login|dashboard|profile|settings|page|search|list|new|edit|create|dir|directory|folder|path|"
     /* Stand-ins. */
     "user|username|user_name|user-name|name|login_name|me|you|myuser|myname|myusername|youruser|yourname|yourusername|"
-    "your_user|your_name|your_username|your-user|your-name|your-username|someone|someuser|example|foo|bar|baz|xxx|id",
-};
+    "your_user|your_name|your_username|your-user|your-name|your-username|someone|someuser|example|foo|bar|baz|xxx|id";
 
 static bool is_generic(str name)
 {
     /* user1 is as generic as user, and u1234 is not. */
     str stem = str_slice(name, 0, skip_back(name, name.len, 2, is_digit));
-    for (size_t i = 0; i < COUNT(generic_names); i++) {
-        if (list_has(generic_names[i], name) || list_has(generic_names[i], stem)) {
-            return true;
-        }
-    }
-    return false;
+    return list_has(generic_names, name) || list_has(generic_names, stem);
 }
 
 static bool is_last_mark(char c)

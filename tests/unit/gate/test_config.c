@@ -36,7 +36,8 @@ static void by_default_only_web_tools_get_no_credentials(void **state)
     (void)state;
     CLEANUP(config_free) config c;
     assert_ok(load(&c, ""));
-    const char *web[] = {"WebFetch", "WebSearch", "web_search", "mcp__fetch__fetch", "google_web_search"};
+    const char *web[] = {"WebFetch",          "WebSearch", "web_search",        "mcp__fetch__fetch",
+                         "google_web_search", "web.run",   "mcp__brave__search"};
     const char *others[] = {"Edit", "Bash", "exec", "search_replace", "ToolSearch", ""};
     for (size_t i = 0; i < COUNT(web); i++) {
         assert_true(config_withholds_credentials(&c, str_from(web[i])));
@@ -51,6 +52,7 @@ static void a_file_as_people_write_it_reads_the_same(void **state)
     (void)state;
     const char *files[] = {
         "\uFEFF[gate]\r\nask_above = 0.25\r\nmask_from = 0.5",
+        "[gate]\nask_above =\u00A00.25\nmask_from = “0.5”",
         "[gate]\rask_above = 0.25\rmask_from = 0.5\r",
         "# mine\n [Gate] ; here\n  ask_above = .25\n\t\tMASK_FROM: 0.50  \n",
         "[gate]\nask_above = \"0.25\" # low\nmask_from = '0.5'\t; high\n",

@@ -23,6 +23,8 @@ static const char *const dumps[] = {
     "⟦\n  \"PATH\": \"{/bin}\",\n  \"HOME\": \"{/root}\",\n  \"A\": \"{⟦\\\"k\\\": \\\"v\\\"⟧}\",\n"
     "  \"USER\": \"{odile}\",\n  \"B\": \"{2}\"\n⟧\n",
     "environ(⟦'PATH': '{/bin}', 'HOME': '{/root}', 'A': \"{it's}\", 'LOGNAME': '{odile}', 'B': '{2}'⟧)\n",
+    "⟦\n  PATH: '{/bin}',\n  HOME: '{/root}',\n  A: \"{it's}\",\n  'a-b': '{1}',\n  USER: '{odile}'\n⟧\n",
+    "\"Env\": [\n  \"PATH={/bin}\",\n  \"HOME={/root}\",\n  \"A={1}\",\n  \"B={a\\\"b}\",\n  \"USER={odile}\"\n]",
     "X=1\n\n# then\nPATH={/bin}\nHOME={/root}\nSHELL={/bin/sh}\nA={1}\nB={2}\n",
 };
 
@@ -40,6 +42,8 @@ static const char *const others[] = {
     "env = ⟦\"PATH\": \"/bin\", \"HOME\": \"/tmp\", \"PWD\": \"/tmp\", \"A\": \"1\", \"B\": \"2\"⟧\n",
     "⟦\"env\": ⟦\"PATH\": \"/bin\", \"HOME\": \"/tmp\", \"USER\": \"app\", \"A\": \"1\", \"B\": \"2\"⟧⟧",
     "⟦\"path\": \"/bin\", \"home\": \"/tmp\", \"shell\": \"/bin/sh\", \"user\": \"app\", \"a\": \"1\"⟧",
+    "env: ⟦\n  PATH: '/bin',\n  HOME: '/tmp',\n  USER: 'app',\n  A: '1',\n  B: '2'\n⟧\n",
+    "env:\n  PATH: '/bin'\n  HOME: '/tmp'\n  USER: 'app'\n  A: '1'\n  B: '2'\n",
     "PATH    where programs are\nHOME    your folder\nSHELL   your shell\nUSER    your name\nPWD     this folder\n",
     "[\"PATH=/bin\", \"HOME=/tmp\", \"SHELL=/bin/sh\", \"A=1\", \"B=2\"]",
 };
