@@ -45,6 +45,7 @@ def hub(scrim, taught):
         hub.files = files_of(taught / "checkpoint")
         scrim.env["HF_ENDPOINT"] = hub.url
         yield hub
+    shutil.rmtree(scrim.home, ignore_errors=True)  # together they would take a gigabyte
 
 
 @pytest.fixture
