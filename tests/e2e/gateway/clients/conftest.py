@@ -45,12 +45,12 @@ def decoy():
 def run(scrim, project, upstream):
     """Runs a client in the project through `scrim run`, and checks that no part of a value reached the mock."""
 
-    def run_client(*command, root=upstream.url):
+    def run_client(*command, root=upstream.url, typed=""):
         env = project.env | {"SCRIM_HOME": str(scrim.home)}
         flags = ["--upstream", root] if root else []
         # Unlike a kill, this signal is passed on, and so leaves no client running.
         words = ["timeout", str(3 * HANG_SECONDS), *scrim.command("run", *flags, "--", *command)]
-        done = subprocess.run(words, cwd=project.path, env=env, stdin=subprocess.DEVNULL, capture_output=True)
+        done = subprocess.run(words, cwd=project.path, env=env, input=typed.encode(), capture_output=True)
         assert not [trace for request in upstream.requests for trace in traces(request.raw)]
         return done
 
@@ -63,6 +63,7 @@ def does_the_job(run, project):
         done = run(*command, **options)
         assert done.returncode == 0, done.stdout + done.stderr
         assert project.file.read_bytes() == after(ENTRIES).encode(), done.stdout + done.stderr
-        assert b"and masked" in done.stderr.splitlines()[-1]
+        assert b"and masked" in done.stderr
+        return done
 
     return check

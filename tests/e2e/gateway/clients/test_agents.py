@@ -78,22 +78,27 @@ def test_claude_keeps_the_users_settings_file(does_the_job, project, upstream, d
     assert upstream.last.json["model"] == "mine"
 
 
-@pytest.mark.parametrize(
-    ("job", "first_words", "resume", "kind"),
-    [
-        ("claude", "Look at env.txt", [*CLAUDE, "--continue"], "environment"),
-        ("codex", "Look at env.txt", [*CODEX, "resume", "--last"], "environment"),
-        ("aider-openai", f"My SSN is {SSN}", [*AIDER, "--restore-chat-history", "--message"], "id"),
-    ],
-)
-def test_conversation_goes_on_after_a_refusal(run, does_the_job, project, upstream, job, first_words, resume, kind):
+def assert_refusal_was_shown(done, words):
+    lines = (done.stdout + done.stderr).decode().splitlines()
+    shown_by_the_agent = " ".join(line.strip() for line in lines if not line.startswith("scrim:"))
+    assert "Scrim refused this request" in shown_by_the_agent
+    assert words in shown_by_the_agent
+
+
+@pytest.mark.parametrize(("job", "resume"), [("claude", ["--continue"]), ("codex", ["resume", "--last"])])
+def test_resumed_chat_goes_on_after_a_refusal(run, does_the_job, project, upstream, job, resume):
     model, words = JOBS[job]
     upstream.answer = model()
     project.write("env.txt", f"SHELL=/bin/sh\nPWD=/srv\nHOME=/srv\nPATH=/bin\nLANG=C\nDB_LOGIN={PASSWORD}\n")
-    done = run(*words, first_words)
-    assert b"(1 refused)" in done.stderr
-    shown_by_the_agent = b"".join(line for line in (done.stdout + done.stderr).splitlines() if line[:6] != b"scrim:")
-    assert b"Scrim" in shown_by_the_agent
-    assert kind.encode() in shown_by_the_agent
-    does_the_job(*resume, PROMPT)
-    assert any(b"DB_LOGIN=" in request.body or b"My SSN is" in request.body for request in upstream.requests)
+    refused = run(*words, "Look at env.txt")
+    assert_refusal_was_shown(refused, "environment")
+    assert b"(1 refused)" in refused.stderr
+    does_the_job(*words, *resume, PROMPT)
+    assert b"DB_LOGIN=[" in upstream.last.body
+
+
+def test_aiders_chat_goes_on_after_a_refusal(does_the_job, upstream):
+    upstream.answer = AiderModel()
+    done = does_the_job(*AIDER, "--model", "openai/gpt-4o", typed=f"My SSN is {SSN}\n{PROMPT}\n")
+    assert_refusal_was_shown(done, "government id")
+    assert b"My SSN is [" in upstream.requests[0].body
