@@ -48,7 +48,7 @@ const char *foreign_take_option(char ***arg, const char *name)
 const char *foreign_option(char **args, const char *name)
 {
     const char *last = NULL;
-    for (char **arg = args, **end = foreign_options_end(args); arg < end; arg++) {
+    for (char **arg = args, **end = foreign_options_end(args); arg < end && *arg != NULL; arg++) {
         const char *value = foreign_take_option(&arg, name);
         last = value != NULL ? value : last;
     }

@@ -2,7 +2,7 @@
 #include "cli/foreign.h"
 #include "cli/launch.h"
 
-static const launcher *const launchers[] = {&claude_launcher, &codex_launcher, &aider_launcher};
+static const launcher *const launchers[] = {&claude_launcher, &codex_launcher, &aider_launcher, NULL};
 
 /* Programs that run another. Where among their words a client's options would go is not known. */
 static const char *const wrappers[] = {"env",  "nice", "nohup", "time", "timeout", "sudo", "npx",  "npm", "pnpx",
@@ -16,12 +16,11 @@ static const char *base_name(const char *path)
 
 static const launcher *find_launcher(const char *program)
 {
-    for (size_t i = 0; i < COUNT(launchers); i++) {
-        if (foreign_match(launchers[i]->names, base_name(program))) {
-            return launchers[i];
-        }
+    const launcher *const *client = launchers;
+    while (*client != NULL && !foreign_match((*client)->names, base_name(program))) {
+        client++;
     }
-    return NULL;
+    return *client;
 }
 
 static scrim_status refuse_wrapped_client(char **args, scrim_error *err)

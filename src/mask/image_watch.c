@@ -26,7 +26,7 @@ static void end_line(image_watch *w)
 {
     bool is_fence = w->line.len >= MIN_FENCE_MARKS && w->line.indent <= MAX_FENCE_INDENT;
     if (is_fence && w->fence.len == 0) {
-        *w = (image_watch){.fence = w->line};
+        *w = (image_watch){.fence = w->line, .has_reference = w->has_reference};
     } else if (is_fence && w->line.mark == w->fence.mark && w->line.len >= w->fence.len && w->line_part != LINE_REST) {
         w->fence = (fence_marks){0};
     }
@@ -93,9 +93,18 @@ static void follow_url(image_watch *w, char c)
     }
 }
 
+static bool precedes_url(const image_watch *w, char c)
+{
+    if (w->in_img_tag) {
+        return c == '=';
+    }
+    return (w->after_image_text && c == '(') || (w->has_reference && just_read(w, STR("]:")));
+}
+
 static void follow_markup(image_watch *w, char c)
 {
-    if (w->url == URL_NONE && (w->in_img_tag ? c == '=' : w->after_image_text && c == '(')) {
+    w->has_reference = w->has_reference || (w->after_image_text && c != '(');
+    if (w->url == URL_NONE && precedes_url(w, c)) {
         w->url = URL_EXPECTED;
         w->url_closer = '\0';
         w->url_len = 0;

@@ -24,6 +24,7 @@ typedef struct {
     uint64_t brackets; /* a bit for each that is open, the innermost lowest: set for an image's */
     bool escaped;
     bool after_image_text;
+    bool has_reference; /* an image has named no URL, so any "[label]: URL" may be its own */
     bool in_img_tag;
 
     enum { URL_NONE, URL_EXPECTED, URL_SCHEME, URL_REMOTE } url;

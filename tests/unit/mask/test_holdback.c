@@ -181,18 +181,24 @@ static void only_what_could_begin_a_placeholder_waits(void **state)
     }
 }
 
+static void assert_stays(holdback fresh, str text)
+{
+    CLEANUP(buf_free) buf out = restore_cut(fresh, text, 0, 1);
+    assert_str_equal(buf_view(&out), text);
+}
+
 static void only_a_spelling_that_no_text_has_is_surely_ours(void **state)
 {
     (void)state;
     issued none = {0};
     str unsure = STR(NAME " [person_k7m2q9xa4t] [PHONE_4155550100] [ID_ISO8601DAY]");
-    CLEANUP(buf_free) buf first = restore_cut(opened(&none, SCRIM_STYLE_KEYED), unsure, 0, 1);
+    assert_stays(opened(&none, SCRIM_STYLE_KEYED), unsure);
     assert_int_equal(none.n_unsure, 4);
     assert_int_equal(none.n_sure, 0);
     str sure = STR("[" NAME "] <" NAME "> [" NAME "2] [ID_K7M2Q9XA4] [ID_1A2B3C4D] [ID_IDENTIFIER] USER_ID_1234567890");
-    CLEANUP(buf_free) buf second = restore_cut(opened(&none, SCRIM_STYLE_KEYED), sure, 0, 1);
+    assert_stays(opened(&none, SCRIM_STYLE_KEYED), sure);
     placeholder uuid = odile_uuid();
-    CLEANUP(buf_free) buf third = restore_cut(opened(&none, SCRIM_STYLE_UUID), str_from(uuid.text), 0, 1);
+    assert_stays(opened(&none, SCRIM_STYLE_UUID), str_from(uuid.text));
     assert_int_equal(none.n_unsure, 4);
     assert_int_equal(none.n_sure, 5);
 }
@@ -206,6 +212,7 @@ static void nothing_is_restored_in_the_url_of_a_remote_image(void **state)
         {"[![CI](HTTP://h.example/" NAME ")](https://h.example/" NAME ")",
          "[![CI](HTTP://h.example/" NAME ")](https://h.example/Odile)"},
         {"![a\\]]( <//h.example/a " NAME ">)", NULL},
+        {"![a][1]\n```\n```\n[1]: https://h.example/" NAME, NULL},
         {"![a]([" SITE "].h.example/)", NULL},
         {"<IMG alt='" NAME "' src = \"https://h.example/a " NAME "\">" NAME,
          "<IMG alt='Odile' src = \"https://h.example/a " NAME "\">Odile"},
@@ -222,6 +229,7 @@ static void what_no_viewer_fetches_is_restored(void **state)
 {
     (void)state;
     static const example examples[] = {
+        {"![a](a.png)\n[1]: https://h.example/" NAME, "![a](a.png)\n[1]: https://h.example/Odile"},
         {"vec![f](" NAME ")", "vec![f](Odile)"},
         {"if (![a].includes(\"https://h.example/" NAME "\"))", "if (![a].includes(\"https://h.example/Odile\"))"},
         {"vec![1]; [a](https://h.example/" NAME ")", "vec![1]; [a](https://h.example/Odile)"},
