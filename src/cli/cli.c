@@ -43,9 +43,22 @@ scrim_status cli_load_config(cli *c, scrim_error *err)
     return SCRIM_OK;
 }
 
-static void untangle(const void *context, buf *findings)
+/* A gateway's detector outlives changes to the lists. */
+static scrim_status drop_allowed(void *context, buf *findings, scrim_text *text, scrim_error *err)
 {
-    gate_untangle(context, findings);
+    cli *c = context;
+    TRY(c->is_gateway ? lists_refresh(c->lists, err) : SCRIM_OK);
+    return lists_drop_allowed(c->lists, findings, text, err);
+}
+
+/* A repeat can lie within an allowed value too. */
+static scrim_status follow_wishes(void *context, buf *findings, scrim_text *text, scrim_error *err)
+{
+    cli *c = context;
+    TRY(lists_drop_allowed(c->lists, findings, text, err));
+    TRY(lists_find_denied(c->lists, findings, text, err));
+    gate_untangle(&c->config.policy, findings);
+    return SCRIM_OK;
 }
 
 scrim_status cli_open_detector(cli *c, scrim_error *err)
@@ -54,6 +67,8 @@ scrim_status cli_open_detector(cli *c, scrim_error *err)
         return SCRIM_OK;
     }
     TRY(cli_load_config(c, err));
+    TRY(lists_open(&c->lists, err));
+    TRY(lists_refresh(c->lists, err));
     scrim_options options = c->settings.detector;
     options.least_score = policy_least_score(&c->config.policy);
     options.progress = progress_report;
@@ -64,7 +79,7 @@ scrim_status cli_open_detector(cli *c, scrim_error *err)
     }
     TRY(scrim_detector_open(&c->detector, &options, err));
     TRY(detector_add_own_names(c->detector, err));
-    detector_sift_with(c->detector, untangle, &c->config.policy);
+    detector_sift_with(c->detector, (findings_sifter){drop_allowed, follow_wishes, c});
     progress_erase(&c->progress);
     /* Again, since the time to load says nothing of the time left. */
     progress_start(&c->progress);
@@ -123,6 +138,7 @@ void cli_close(cli *c)
     progress_erase(&c->progress);
     scrim_result_free(c->result);
     scrim_detector_close(c->detector);
+    lists_close(c->lists);
     scrim_vault_close(c->vault);
     scrim_text_close(c->text);
     config_free(&c->config);

@@ -6,6 +6,7 @@
 #include "cli/terminal.h"
 #include "gate/config.h"
 #include "gate/gate.h"
+#include "gate/lists.h"
 
 enum { EXIT_FOUND = 1, EXIT_ERROR = 2 };
 
@@ -16,9 +17,11 @@ struct cli {
     int exit_code;
     config config; /* zeroed until cli_load_config */
     bool has_config;
+    bool is_gateway;
     /* Each is NULL until it is asked for, and is released by cli_close. */
     scrim_text *text;
     scrim_vault *vault;
+    word_lists *lists;
     scrim_detector *detector;
     scrim_result *result;
 };
@@ -32,6 +35,9 @@ extern const cli_command pull_command;
 extern const cli_command bench_command;
 extern const cli_command serve_command;
 extern const cli_command run_command;
+extern const cli_command log_command;
+extern const cli_command allow_command;
+extern const cli_command deny_command;
 
 /* The file named at `index`, or "-" for standard input if none was named. */
 const char *cli_path(const cli *c, size_t index);
@@ -45,7 +51,8 @@ MUST_USE scrim_status cli_open_text(cli *c, const char *path, scrim_error *err);
 /* Loads c->config, unless it is loaded. */
 MUST_USE scrim_status cli_load_config(cli *c, scrim_error *err);
 
-/* Loads c->config and c->detector, unless they are loaded. That can be slow, so a command checks all else first. */
+/* Loads c->config, c->lists and c->detector, unless they are loaded. That can be slow, so a command checks all else
+ * first. */
 MUST_USE scrim_status cli_open_detector(cli *c, scrim_error *err);
 
 /* Replaces c->result with that of c->text. */

@@ -54,6 +54,7 @@ scrim_status gateway_start(gateway *g, cli *c, server_options options, scrim_err
     TRY(forbid_core_dumps(err));
     TRY(c->settings.vault != NULL ? scrim_vault_open(&c->vault, c->settings.vault, err) : SCRIM_OK);
     TRY(activity_open(&g->activity, &c->config, err));
+    c->is_gateway = true;
     TRY(cli_open_detector(c, err));
     /* Scans come at any time from now on, and the terminal may be another program's. */
     c->progress.on_terminal = false;

@@ -18,6 +18,9 @@ static scrim_status append_option(buf *out, const cli_option *option, scrim_erro
 
 static const char *operands(const cli_command *command)
 {
+    if (command->operands != NULL) {
+        return command->operands;
+    }
     if (command->max_files == 0) {
         return command->takes_command ? " -- COMMAND [ARG...]" : "";
     }
@@ -28,7 +31,7 @@ scrim_status help_for_command(buf *out, const cli_command *command, scrim_error 
 {
     TRY(buf_printf(out, err, "Usage: scrim %s [OPTION...]%s\n\n%s.\n%s\n", command->name, operands(command),
                    command->summary, command->details));
-    if (command->max_files > 0) {
+    if (command->max_files > 0 && command->operands == NULL) {
         TRY(buf_printf(out, err, "With no FILE, or with -, it reads standard input.\n"));
     }
     TRY(buf_printf(out, err, "\nOptions:\n"));

@@ -41,6 +41,7 @@ typedef struct {
 
 struct launcher {
     const char *const *names; /* patterns for the program's or its package's name; the first is its usual one */
+    const char *shown_as;     /* in the audit trail, if its headers name only its libraries */
     const refusal *refusals;
     unsigned providers; /* a bit for each that it speaks to */
     scrim_status (*read)(launch *l, scrim_error *err);

@@ -120,6 +120,7 @@ static scrim_status aim_aider(launch *l, const char *root, scrim_error *err)
 
 const launcher aider_launcher = {
     .names = (const char *const[]){"aider", "aider-chat", NULL},
+    .shown_as = "aider",
     .refusals = (const refusal[]){{"--deepseek", "chooses another provider"}, {0}},
     .providers = (1U << N_PROVIDERS) - 1,
     .read = read_aider,

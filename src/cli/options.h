@@ -22,13 +22,21 @@ typedef struct {
     const char *bind;
     const char *port;
     const char *repository;
+    const char *since;
+    const char *category;
     const cli_choice *layout;
     const cli_choice *style;
     const cli_choice *format;
     size_t tokens;
+    size_t last;
     bool json;
     bool jsonl;
     bool logits;
+    bool remove;
+    bool show;
+    bool pattern;
+    bool env_file;
+    bool no_ask;
     bool help;
     char **files;
     size_t n_files;
@@ -69,6 +77,7 @@ typedef struct {
     const char *example;
     const cli_option *options[MAX_OPTION_LISTS]; /* those that have an effect on it */
     size_t max_files;                            /* 0, 1 or SIZE_MAX */
+    const char *operands;                        /* for --help, if they are not files */
     bool takes_command; /* its operands are another command line, which the first of them starts */
     scrim_status (*run)(cli *c, scrim_error *err);
 } cli_command;

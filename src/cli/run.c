@@ -57,7 +57,8 @@ static scrim_status run_behind_gateway(cli *c, scrim_error *err)
     TRY(child_fork(&command, &l, err));
     reports kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
     CLEANUP(gateway_stop) gateway g = {0};
-    TRY(gateway_start(&g, c, (server_options){.report = keep_report, .report_context = &kept}, err));
+    const char *client = l.client != NULL ? l.client->shown_as : NULL;
+    TRY(gateway_start(&g, c, (server_options){.client = client, .report = keep_report, .report_context = &kept}, err));
     child_outcome outcome;
     TRY(child_run(&command, &outcome, server_root(g.server), err));
     if (outcome.ran) {

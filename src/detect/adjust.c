@@ -6,10 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-void detector_sift_with(scrim_detector *detector, findings_sifter *sift, const void *context)
+void detector_sift_with(scrim_detector *detector, findings_sifter sifter)
 {
-    detector->sift = sift;
-    detector->sift_context = context;
+    detector->sifter = sifter;
 }
 
 /* Of a path, or of DOMAIN\name. */

@@ -4,11 +4,16 @@
 
 #include "base/buf.h"
 
-/* May take out some of a text's findings before they are merged. */
-typedef void findings_sifter(const void *context, buf *findings);
+/* May take findings out and put others in. They are in no order, and may overlap. A failure fails the scan. */
+typedef scrim_status findings_step(void *context, buf *findings, scrim_text *text, scrim_error *err);
 
-/* Borrows `context`. */
-void detector_sift_with(scrim_detector *detector, findings_sifter *sift, const void *context);
+typedef struct {
+    findings_step *before_repeats;
+    findings_step *before_merge;
+    void *context; /* borrowed */
+} findings_sifter;
+
+void detector_sift_with(scrim_detector *detector, findings_sifter sifter);
 
 /* Has the rules find the running user's login names: the account's, USER, LOGNAME and the last part of HOME. */
 MUST_USE scrim_status detector_add_own_names(scrim_detector *detector, scrim_error *err);

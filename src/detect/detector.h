@@ -11,8 +11,7 @@ struct scrim_detector {
     pool *threads;
     model model; /* without an encoder when rules alone were asked for */
     progress progress;
-    findings_sifter *sift; /* or NULL */
-    const void *sift_context;
+    findings_sifter sifter; /* or zeroed */
 };
 
 #endif

@@ -82,6 +82,15 @@ static scrim_status take_text(scan *s, scrim_result *result, scrim_text *text, s
     return SCRIM_OK;
 }
 
+static scrim_status settle(buf *findings, scrim_text *text, findings_sifter sifter, scrim_error *err)
+{
+    TRY(sifter.before_repeats != NULL ? sifter.before_repeats(sifter.context, findings, text, err) : SCRIM_OK);
+    TRY(repeats_find(findings, text, err));
+    TRY(sifter.before_merge != NULL ? sifter.before_merge(sifter.context, findings, text, err) : SCRIM_OK);
+    findings_merge(findings);
+    return findings_count_characters(findings, text, err);
+}
+
 static scrim_status scan_all(scrim_detector *detector, scrim_result **results, scrim_text *const *texts, size_t n_texts,
                              scrim_error *err)
 {
@@ -98,12 +107,7 @@ static scrim_status scan_all(scrim_detector *detector, scrim_result **results, s
         TRY(take_text(&s, results[i], texts[i], err));
     }
     for (size_t i = 0; i < n_texts; i++) {
-        TRY(repeats_find(&results[i]->findings, texts[i], err));
-        if (detector->sift != NULL) {
-            detector->sift(detector->sift_context, &results[i]->findings);
-        }
-        findings_merge(&results[i]->findings);
-        TRY(findings_count_characters(&results[i]->findings, texts[i], err));
+        TRY(settle(&results[i]->findings, texts[i], detector->sifter, err));
     }
     return SCRIM_OK;
 }

@@ -56,7 +56,11 @@ static gate_action wanted_action(const policy *p, const scrim_finding *f)
     gate_action by_score = f->score > p->ask_above ? ACTION_ASK : ACTION_PASS;
     by_score = f->score >= p->mask_from ? ACTION_MASK : by_score;
     gate_action set;
-    return by_score != ACTION_PASS && policy_action(p, &set, f->kind, f->category) ? set : by_score;
+    if (by_score == ACTION_PASS || !policy_action(p, &set, f->kind, f->category)) {
+        return by_score;
+    }
+    /* The user has already said that this very value is private. */
+    return f->source == SCRIM_FROM_USER && set < ACTION_LOCAL ? ACTION_MASK : set;
 }
 
 gate_action gate_action_for(const policy *p, const scrim_finding *f)

@@ -19,7 +19,7 @@ typedef struct {
 
 /* Zero for a file that does not exist. */
 typedef struct {
-    uint64_t inode, size, changed_ns;
+    uint64_t inode, size, changed_ns, is_special;
 } file_state;
 
 void list_matcher_init(list_matcher *m, const secret_key *key)
@@ -131,7 +131,7 @@ static file_state state_of(const char *path)
     struct timespec changed = info.st_ctim;
 #endif
     return (file_state){info.st_ino, (uint64_t)info.st_size,
-                        (uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec};
+                        (uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec, !S_ISREG(info.st_mode)};
 }
 
 static scrim_status add_secret(void *context, str value, scrim_error *err)
@@ -139,6 +139,21 @@ static scrim_status add_secret(void *context, str value, scrim_error *err)
     list_matcher *m = context;
     TRY(describe(m, LIST_ENV_FILE, value, err));
     return add_value(&m->secrets, value, SCRIM_SECRET, err);
+}
+
+static scrim_status open_env_file(scrim_text **out, const char *path, file_state state, scrim_error *err)
+{
+    if (state.is_special) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "the denied .env file %s is not a regular file", path);
+    }
+    if (state.size > ENV_FILE_MAX_BYTES) {
+        return error_set(err, SCRIM_ERR_LIMIT, "the denied .env file %s is over the limit of 1 MiB", path);
+    }
+    scrim_status status = scrim_text_from_file(out, path, NULL, err);
+    if (status == SCRIM_ERR_TEXT) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "the denied .env file %s is not UTF-8; save it as that", path);
+    }
+    return status;
 }
 
 static scrim_status add_env_file(list_matcher *m, str name, scrim_error *err)
@@ -149,15 +164,12 @@ static scrim_status add_env_file(list_matcher *m, str name, scrim_error *err)
     const char *path = m->files.ptr + start;
     file_state state = state_of(path);
     TRY(BUF_PUSH(&m->file_states, state, err));
-    if (state.size == 0) {
+    if (state.size == 0 && !state.is_special) {
         return SCRIM_OK;
-    }
-    if (state.size > ENV_FILE_MAX_BYTES) {
-        return error_set(err, SCRIM_ERR_LIMIT, "%s is over the limit of 1 MiB for a .env file", path);
     }
     CLEANUP(text_close_at) scrim_text *text = NULL;
     str bytes;
-    TRY(scrim_text_from_file(&text, path, NULL, err));
+    TRY(open_env_file(&text, path, state, err));
     TRY(text_read(text, &bytes, 0, text_len(text), err));
     return dotenv_each_value(bytes, add_secret, m, err);
 }

@@ -59,10 +59,16 @@ static label label_of(const list_entry *e)
     return (label){{(char)e->type, (char)e->category}};
 }
 
+/* The same for both lists, so that a value is on one at most. */
+static void hash_identity(const list_store *s, unsigned char out[KEY_HASH_BYTES], list_type type, str identity)
+{
+    key_hash(s->files.key, out, HASH_FOR_LOOKUP, (uint8_t)(type == LIST_ALLOW ? LIST_DENY : type), identity);
+}
+
 scrim_status list_store_put(list_store *s, const list_entry *e, str identity, scrim_error *err)
 {
     unsigned char lookup[KEY_HASH_BYTES];
-    key_hash(s->files.key, lookup, HASH_FOR_LOOKUP, (uint8_t)(e->type == LIST_ALLOW ? LIST_DENY : e->type), identity);
+    hash_identity(s, lookup, e->type, identity);
     CLEANUP(buf_free) buf sealed = {0};
     label l = label_of(e);
     TRY(key_seal(s->files.key, &sealed, e->text, (str){l.bytes, sizeof l.bytes}, err));
@@ -85,6 +91,18 @@ scrim_status list_store_delete(list_store *s, bool *found, int64_t id, scrim_err
     TRY(store_step(&s->files.store, NULL, statement, NULL, 0, err));
     *found = sqlite3_changes(s->files.store.db) > 0;
     return store_empty_log(&s->files.store, err);
+}
+
+scrim_status list_store_delete_like(list_store *s, size_t *n_deleted, list_type type, str identity, scrim_error *err)
+{
+    unsigned char lookup[KEY_HASH_BYTES];
+    hash_identity(s, lookup, type, identity);
+    CLEANUP(store_finalise) sqlite3_stmt *statement = NULL;
+    TRY(store_prepare(&s->files.store, &statement, "DELETE FROM entries WHERE lookup = ? AND type = ?", err));
+    (void)sqlite3_bind_int(statement, 2, (int)type);
+    TRY(store_step(&s->files.store, NULL, statement, &(str){(const char *)lookup, sizeof lookup}, 1, err));
+    *n_deleted += (size_t)sqlite3_changes(s->files.store.db);
+    return SCRIM_OK;
 }
 
 scrim_status list_store_each(list_store *s, list_visitor *visit, void *context, scrim_error *err)

@@ -20,6 +20,10 @@ MUST_USE scrim_status list_store_put(list_store *s, const list_entry *e, str ide
 MUST_USE scrim_status list_store_delete(list_store *s, bool *found, int64_t id, scrim_error *err);
 MUST_USE scrim_status list_store_each(list_store *s, list_visitor *visit, void *context, scrim_error *err);
 
+/* Adds 1 to `*n_deleted` if there was such an entry. It stays in SQLite's log until that is emptied. */
+MUST_USE scrim_status list_store_delete_like(list_store *s, size_t *n_deleted, list_type type, str identity,
+                                             scrim_error *err);
+
 /* A number that changes when another connection has changed it. */
 MUST_USE scrim_status list_store_version(list_store *s, int64_t *out, scrim_error *err);
 

@@ -108,35 +108,100 @@ static scrim_status make_absolute(buf *out, str path, scrim_error *err)
         return error_errno(err, "cannot tell the working folder");
     }
     path = str_starts_with(path, STR("./")) ? str_slice(path, 2, path.len) : path;
-    TRY(buf_printf(out, err, "%s%s%.*s", folder, folder[0] != '\0' ? "/" : "", (int)path.len, path.ptr));
-    if (access(out->ptr, R_OK) != 0) {
-        return error_set(err, SCRIM_ERR_ARGUMENT, "cannot read %s: %s", out->ptr, strerror(errno));
+    return buf_printf(out, err, "%s%s%.*s", folder, folder[0] != '\0' ? "/" : "", (int)path.len, path.ptr);
+}
+
+/* An entry as it is stored. It borrows the text of the one that it was made from. */
+typedef struct {
+    list_entry entry;
+    buf identity;
+} tidy_entry;
+
+static void tidy_entry_free(tidy_entry *t)
+{
+    buf_free(&t->identity);
+}
+
+static scrim_status tidy(tidy_entry *out, const list_entry *given, scrim_error *err)
+{
+    list_entry *e = &out->entry;
+    *e = *given;
+    bool is_value = e->type == LIST_ALLOW || e->type == LIST_DENY;
+    e->text = is_value ? trim(e->text) : e->text;
+    TRY(check_text(e, err));
+    if (e->type != LIST_ENV_FILE) {
+        return is_value ? list_fold_case(&out->identity, e->text, err) : buf_append(&out->identity, e->text, err);
+    }
+    TRY(make_absolute(&out->identity, e->text, err));
+    e->text = buf_view(&out->identity);
+    e->category = SCRIM_SECRET;
+    return SCRIM_OK;
+}
+
+scrim_status lists_try(bool *is_idle, const list_entry *e, scrim_error *err)
+{
+    CLEANUP(tidy_entry_free) tidy_entry t = {0};
+    TRY(tidy(&t, e, err));
+    *is_idle = false;
+    if (e->type == LIST_ALLOW || e->type == LIST_DENY) {
+        return SCRIM_OK;
+    }
+    if (e->type == LIST_ENV_FILE && access(t.identity.ptr, R_OK) != 0) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "cannot read %s: %s", t.identity.ptr, strerror(errno));
+    }
+    CLEANUP(list_matcher_free) list_matcher trial;
+    list_matcher_init(&trial, NULL);
+    TRY(list_matcher_add(&trial, &t.entry, err));
+    *is_idle = trial.description.len == 0;
+    return SCRIM_OK;
+}
+
+/* It removes them if `n_removed` is not NULL. */
+static scrim_status write_entries(list_store *s, size_t *n_removed, const list_entry *entries, size_t n_entries,
+                                  scrim_error *err)
+{
+    for (size_t i = 0; i < n_entries; i++) {
+        CLEANUP(tidy_entry_free) tidy_entry t = {0};
+        TRY(tidy(&t, &entries[i], err));
+        TRY(n_removed != NULL ? list_store_delete_like(s, n_removed, t.entry.type, buf_view(&t.identity), err)
+                              : list_store_put(s, &t.entry, buf_view(&t.identity), err));
     }
     return SCRIM_OK;
 }
 
-scrim_status lists_add(word_lists *l, const list_entry *given, scrim_error *err)
+static scrim_status change(word_lists *l, size_t *n_removed, const list_entry *entries, size_t n_entries,
+                           scrim_error *err)
 {
-    list_entry e = *given;
-    bool is_value = e.type == LIST_ALLOW || e.type == LIST_DENY;
-    e.text = is_value ? trim(e.text) : e.text;
-    TRY(check_text(&e, err));
-    CLEANUP(buf_free) buf identity = {0};
-    if (e.type == LIST_ENV_FILE) {
-        TRY(make_absolute(&identity, e.text, err));
-        e.text = buf_view(&identity);
-        e.category = SCRIM_SECRET;
-    } else {
-        TRY(is_value ? list_fold_case(&identity, e.text, err) : buf_append(&identity, e.text, err));
-    }
-    CLEANUP(list_matcher_free) list_matcher trial;
-    list_matcher_init(&trial, NULL);
-    TRY(list_matcher_add(&trial, &e, err));
-
     HOLD(&l->lock);
     l->is_current = false;
-    TRY(list_store_open(&l->store, true, err));
-    return list_store_put(&l->store, &e, buf_view(&identity), err);
+    TRY(list_store_open(&l->store, n_removed == NULL, err));
+    if (!l->store.is_open) {
+        return SCRIM_OK;
+    }
+    const store *file = &l->store.files.store;
+    TRY(store_run(file, "BEGIN IMMEDIATE", err));
+    TRY(store_end(file, write_entries(&l->store, n_removed, entries, n_entries, err), err));
+    return n_removed != NULL ? store_empty_log(file, err) : SCRIM_OK;
+}
+
+scrim_status lists_add_all(word_lists *l, const list_entry *entries, size_t n_entries, scrim_error *err)
+{
+    for (size_t i = 0; i < n_entries; i++) {
+        TRY(lists_try(&(bool){false}, &entries[i], err));
+    }
+    return change(l, NULL, entries, n_entries, err);
+}
+
+scrim_status lists_add(word_lists *l, const list_entry *e, scrim_error *err)
+{
+    return lists_add_all(l, e, 1, err);
+}
+
+scrim_status lists_remove_all(word_lists *l, size_t *n_removed, const list_entry *entries, size_t n_entries,
+                              scrim_error *err)
+{
+    *n_removed = 0;
+    return change(l, n_removed, entries, n_entries, err);
 }
 
 scrim_status lists_remove(word_lists *l, bool *found, int64_t id, scrim_error *err)
@@ -175,6 +240,9 @@ scrim_status lists_drop_allowed(word_lists *l, buf *findings, scrim_text *text, 
     {
         HOLD(&l->lock);
         TRY(list_matcher_find_allowed(&l->matcher, &places, text, err));
+    }
+    if (places.len == 0) {
+        return SCRIM_OK;
     }
     findings_sort(&places);
     findings_sort(findings);

@@ -37,6 +37,14 @@ MUST_USE scrim_status lists_refresh(word_lists *l, scrim_error *err);
 MUST_USE scrim_status lists_add(word_lists *l, const list_entry *e, scrim_error *err);
 MUST_USE scrim_status lists_remove(word_lists *l, bool *found, int64_t id, scrim_error *err);
 
+/* Fails as lists_add would, but adds nothing. `*is_idle` tells of a .env file that has no values for now. */
+MUST_USE scrim_status lists_try(bool *is_idle, const list_entry *e, scrim_error *err);
+
+/* Each changes all of the entries or none. An entry is removed by its type and text. */
+MUST_USE scrim_status lists_add_all(word_lists *l, const list_entry *entries, size_t n_entries, scrim_error *err);
+MUST_USE scrim_status lists_remove_all(word_lists *l, size_t *n_removed, const list_entry *entries, size_t n_entries,
+                                       scrim_error *err);
+
 typedef scrim_status list_visitor(void *context, const list_entry *e, scrim_error *err);
 MUST_USE scrim_status lists_each(word_lists *l, list_visitor *visit, void *context, scrim_error *err);
 

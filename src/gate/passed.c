@@ -25,7 +25,7 @@ static void drop_overruled(const policy *p, buf *findings)
         for (; ahead < count && all[ahead].start <= all[i].start; ahead++) {
             passed_end = overrules(p, &all[ahead]) ? max_size(passed_end, all[ahead].end) : passed_end;
         }
-        if (all[i].source == SCRIM_FROM_RULE || all[i].end > passed_end) {
+        if (all[i].source == SCRIM_FROM_RULE || all[i].source == SCRIM_FROM_USER || all[i].end > passed_end) {
             all[n_kept++] = all[i];
         }
     }

@@ -10,8 +10,9 @@ typedef struct server server;
 
 /* All of it is borrowed. */
 typedef struct {
-    const char *bind; /* an address; NULL for 127.0.0.1 */
-    uint16_t port;    /* 0 for any that is free */
+    const char *bind;   /* an address; NULL for 127.0.0.1 */
+    uint16_t port;      /* 0 for any that is free */
+    const char *client; /* static: the name of its only client, if that sends none; else NULL */
     const config *config;
     screen *screen;
     activity *activity;

@@ -12,8 +12,6 @@ static const struct {
     {"user-agent", "claude-code/", "Claude Code"},
     {"originator", "codex", "Codex"},
     {"user-agent", "codex_", "Codex"},
-    {"x-title", "Aider", "aider"},
-    {"editor-version", "aider/", "aider"},
     {"user-agent", "GeminiCLI", "Gemini CLI"},
     {"user-agent", "litellm/", "LiteLLM"},
     {"user-agent", "OpenAI/", "OpenAI SDK"},

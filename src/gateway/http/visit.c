@@ -235,7 +235,8 @@ static enum MHD_Result finish_request(visit *v)
     }
     verdict decided = {0};
     double started_seconds = clock_seconds();
-    v->relay.watch.name = client_name(&v->in.headers);
+    const char *only_client = v->shared->options.client;
+    v->relay.watch.name = only_client != NULL ? only_client : client_name(&v->in.headers);
     scrim_status status = prepare(v, &decided, &err);
     status = status == SCRIM_OK ? record(v, &decided, started_seconds, &err) : status;
     if (status != SCRIM_OK) {
