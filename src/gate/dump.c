@@ -33,6 +33,7 @@ typedef struct {
     run runs[N_FORMS][VARIABLE_MAX_DEPTH + 1];
     buf found;
     piece piece;
+    buf lines; /* behind the piece, if it had to be changed */
 } search;
 
 static void search_free(search *s)
@@ -43,6 +44,7 @@ static void search_free(search *s)
         }
     }
     buf_free(&s->found);
+    buf_free(&s->lines);
 }
 
 static bool is_dump(const member *members, size_t count)
@@ -222,11 +224,36 @@ static scrim_status search_piece(search *s, scrim_error *err)
     return SCRIM_OK;
 }
 
+/* `env -0` parts variables by a NUL, which reads as U+FFFD or stands escaped. Each becomes blanks and a line break. */
+static scrim_status break_at_nuls(search *s, scrim_error *err)
+{
+    str text = s->piece.bytes;
+    if (!text_contains(text, "\uFFFD") && !text_contains(text, "\\u0000")) {
+        return SCRIM_OK;
+    }
+    s->lines.len = 0;
+    TRY(buf_append(&s->lines, text, err));
+    for (size_t at = 0; at < text.len; at++) {
+        if (text_has_at(text, at, "\uFFFD")) {
+            memset(s->lines.ptr + at, ' ', 2);
+            s->lines.ptr[at + 2] = '\n';
+        } else if (char_at(text, at - 1) == '\\' && text_has_at(text, at, "u0000")) {
+            size_t depth = nesting_depth_of(text, at);
+            memset(s->lines.ptr + at - depth, ' ', 4);
+            memset(s->lines.ptr + at - depth + 4, '\\', depth);
+            s->lines.ptr[at + 4] = 'n';
+        }
+    }
+    s->piece.bytes = buf_view(&s->lines);
+    return SCRIM_OK;
+}
+
 scrim_status dump_find(buf *findings, scrim_text *text, scrim_error *err)
 {
     CLEANUP(search_free) search s = {0};
     for (size_t start = 0; start < text_len(text); start += PIECE_BYTES) {
         TRY(piece_read(&s.piece, text, piece_core(text, start), MARGIN_BYTES, err));
+        TRY(break_at_nuls(&s, err));
         TRY(search_piece(&s, err));
     }
     for (size_t form = 0; form < N_FORMS; form++) {

@@ -53,7 +53,7 @@ static scrim_status read_delta(stream *s, size_t index, const node *delta, scrim
 {
     const node *type = node_member(delta, "type");
     strand *st = stream_find(s, (strand_id){index, delta_types[THINKING_DELTA].type, 0});
-    if (st != NULL && node_is_filled_string(node_member(delta, "signature"))) {
+    if (st != NULL && listing_is_signature(node_member(delta, "signature"))) {
         st->is_signed = true;
     }
     for (size_t i = 0; i < COUNT(delta_types); i++) {

@@ -58,6 +58,9 @@ MUST_USE scrim_status listing_add_layer(listing *l, scope s, size_t layer, scrim
 /* Whether a tool's schema marks that argument `encrypted`. */
 bool listing_is_encrypted(const map *encrypted, const char *tool, str argument);
 
+/* Local model servers make up a short signature, such as a UUID, for thinking that no provider has seen. */
+bool listing_is_signature(const node *value);
+
 /* The member of that name, also in snake_case if the listing takes that. */
 const node *listing_member(const listing *l, const node *object, const char *name);
 

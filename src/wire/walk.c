@@ -143,9 +143,15 @@ static bool is_keyword(const node *string)
     return true;
 }
 
+bool listing_is_signature(const node *value)
+{
+    enum { SIGNATURE_MIN_BYTES = 64 };
+    return node_is(value, NODE_STRING) && node_inside(value).len >= SIGNATURE_MIN_BYTES;
+}
+
 static bool is_signed(const listing *l, const node *owner)
 {
-    return node_is_filled_string(node_member(owner, "signature")) ||
+    return listing_is_signature(node_member(owner, "signature")) ||
            node_is_filled_string(node_member(owner, "encrypted_content")) ||
            node_is_filled_string(listing_member(l, owner, "thoughtSignature"));
 }
@@ -301,7 +307,8 @@ scrim_status listing_walk(listing *l, scope s, const field *row, const node *own
         return BUF_PUSH(&l->credentials, bytes, err);
     case FIELD_SIGNED:
     case FIELD_REASONING:
-        return is_signed(l, owner) ? SCRIM_OK : walk_value(l, s, row, owner, value, err);
+        return s.origin == ORIGIN_ASSISTANT && is_signed(l, owner) ? SCRIM_OK
+                                                                   : walk_value(l, s, row, owner, value, err);
     case FIELD_DATA:
         return listing_walk_free(l, s, value, err);
     case FIELD_INPUT:

@@ -111,7 +111,8 @@ scrim_status unescape(unescaped *out, str original, scrim_error *err)
         return SCRIM_OK;
     }
     for (size_t at = 0; at < original.len; at++) {
-        if (original.ptr[at] == '"') {
+        /* In the middle of a word, a quote opens no string. */
+        if (original.ptr[at] == '"' && (at == 0 || !isalnum((unsigned char)original.ptr[at - 1]))) {
             quoted q = read_string(original, at + 1);
             TRY(q.is_json && q.n_escapes > 0 ? unescape_string(out, q, err) : SCRIM_OK);
             at = q.end;

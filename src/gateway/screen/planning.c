@@ -5,9 +5,11 @@
 
 /* How many bytes at `at` no value may hold. A line break that is written as an escape is still one; and U+FFFD stands
  * for a NUL or a lone surrogate, which a value could not give back. */
-static size_t gap_at(const passage *p, size_t at)
+static size_t gap_at(const passage *p, const scrim_finding *f, size_t at)
 {
-    if (unescaped_has_break_at(&p->view, at)) {
+    /* In a password, what looks like such an escape may be two of its characters. */
+    bool may_have_lines = f->category != SCRIM_SECRET || strcmp(f->kind, "private_key") == 0;
+    if (may_have_lines && unescaped_has_break_at(&p->view, at)) {
         return 2;
     }
     return str_starts_with(str_slice(p->in->text, at, p->in->text.len), STR("\xEF\xBF\xBD")) ? 3 : 0;
@@ -16,7 +18,7 @@ static size_t gap_at(const passage *p, size_t at)
 static scrim_status cut_at_gaps(buf *parts, const passage *p, scrim_finding f, scrim_error *err)
 {
     for (size_t at = f.start, end = f.end; at <= end; at++) {
-        size_t gap = at < end ? gap_at(p, at) : 1;
+        size_t gap = at < end ? gap_at(p, &f, at) : 1;
         if (gap > 0) {
             f.end = at;
             TRY(f.start < f.end ? BUF_PUSH(parts, f, err) : SCRIM_OK);

@@ -128,3 +128,15 @@ def test_a_password_that_stayed_local_is_masked_in_the_local_models_summary(gate
     (summary,) = gateway.ask(CHAT, *OPENING[:2], Result(f"{LOG}DB_PASS={PASSWORD}"), User("Sum it up."))
     gateway.ask(CHAT, User(summary.text))
     assert shape(upstream.last.text("We logged")) == "We logged in with [CREDENTIAL]"
+
+
+def test_thinking_that_the_local_model_signed_does_not_reach_the_cloud(gateway, upstream, local):
+    """Some servers make up a signature, as clients expect one."""
+    document = ANTHROPIC.document(Assistant("A mailbox is missing."))
+    thinking = {"type": "thinking", "thinking": f"It is {EMAIL}", "signature": "3f0c9a1e5b7d4c2a8e6f1b3d5a7c9e0f"}
+    document["content"].insert(0, thinking)
+    local.answer = lambda _: Reply(json.dumps(document).encode())
+    request = ANTHROPIC.request(OPENING[0], Assistant(""), User("Thanks."))
+    request.body["messages"][1]["content"] = gateway.ok(ANTHROPIC.request(*OPENING)).json["content"]
+    gateway.ok(request)
+    assert EMAIL.encode() not in upstream.last.body

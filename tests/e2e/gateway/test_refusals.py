@@ -61,6 +61,14 @@ def test_a_dump_in_any_form_is_refused_and_then_has_every_value_masked(gateway, 
     assert b"TENANT" in upstream.last.body
 
 
+@pytest.mark.parametrize("wrap", [str, json.dumps], ids=["plain", "in JSON"])
+def test_a_dump_whose_variables_end_in_nul_is_refused(gateway, upstream, wrap):
+    dump = wrap(DUMP.replace("\n", "\0"))
+    assert "environment" in gateway.refuses(ANTHROPIC, *OPENING, Result(dump))
+    gateway.ask(ANTHROPIC, *OPENING, Result(dump), GO_ON)
+    assert not [value for value in VARIABLES.values() if len(value) > 4 and value.encode() in upstream.last.body]
+
+
 def with_objects(dialect, *later):
     """The variables as an object of the body itself, where the dialect allows one."""
     if dialect is GEMINI:

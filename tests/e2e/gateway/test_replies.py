@@ -166,7 +166,7 @@ def test_signed_thinking_is_not_restored(gateway, upstream):
     def document(request):
         name = request.after("Ask ")
         whole = ANTHROPIC.document(Assistant(name))
-        whole["content"].insert(0, {"type": "thinking", "thinking": f"Greet {name}.", "signature": "EqQBCkYI"})
+        whole["content"].insert(0, {"type": "thinking", "thinking": f"Greet {name}.", "signature": "EqQBCkYI" * 8})
         return whole
 
     upstream.answer = lambda request: Reply(json.dumps(document(request)).encode())

@@ -13,7 +13,7 @@ from .values import CARD, EMAIL, NAME, OTHER_NAME, PASSWORD, placeholders, shape
 pytestmark = pytest.mark.usefixtures("no_leaks")
 
 # A rule would take the first for a Google key, and the model the second for a secret.
-SIGNATURE = "EqQBCkYI+AIza" + "Sy9xQ2mK7vB4nL8pR3tW6zC1dF5gH0jU2eA" + "/kQ3w=="
+SIGNATURE = "EqQBCkYI+AIza" + "Sy9xQ2mK7vB4nL8pR3tW6zC1dF5gH0jU2eA" + "/kQ3wEhIKEGFiY2RlZg=="
 ENCRYPTED = base64.b64encode(random.Random(1).randbytes(1536)).decode()
 IMAGE = base64.b64encode(random.Random(2).randbytes(375_000)).decode()
 NO_NOTE = "[gateway]\nnote = off\n"
@@ -286,3 +286,10 @@ def test_the_note_leaves_claude_codes_attribution_block_first_and_apart(serve, u
 def test_a_route_without_a_system_prompt_gets_no_note(serve, upstream, path, key):
     request = Request(path, {"model": MODEL, key: f"Write to {EMAIL}"})
     assert_only_values_change(serve(), upstream, request, EMAIL=EMAIL)
+
+
+@pytest.mark.parametrize("in_a_result", [False, True], ids=["a user's message", "a tool's result"])
+def test_a_signature_exempts_thinking_only_in_the_models_turn(gateway, upstream, in_a_result):
+    block = {"type": "thinking", "thinking": f"Use {EMAIL}", "signature": SIGNATURE}
+    result = {"type": "tool_result", "tool_use_id": "call_1", "content": [block]}
+    assert_only_values_change(gateway, upstream, with_block(ANTHROPIC, result if in_a_result else block), EMAIL=EMAIL)

@@ -182,3 +182,10 @@ def test_any_text_comes_back_exact_and_then_goes_out_as_the_model_wrote_it(serve
         seen = round_trip(gateway, upstream, dialect, text, stream=rng.random() < 0.5)
         gateway.ask(dialect, *read(text), Call("write", {"content": text}), Result("Written."))
         assert seen in strings(upstream.last.json[dialect.history_key][-2])
+
+
+@pytest.mark.parametrize("line", ['password = plum-Otter"Zq77\\tern31', 'DB_PASS="plum-Zq77\\tern31"'])
+def test_a_letter_after_a_backslash_in_a_password_is_masked(gateway, upstream, line):
+    gateway.ok(ANTHROPIC.request(*read(line)))
+    seen = next(text for text in strings(upstream.last.json) if text.startswith(HEAD))
+    assert re.search(r"\]\\\[CREDENTIAL_\w+\]\"?$", seen), seen

@@ -29,6 +29,12 @@ static void other_backslashes_are_text(void **state)
     assert_view("CORP\\nora \"C:\\Users\\nora\" \"end\\", "CORP\\nora \"C:\\Users\\nora\" \"end\\");
 }
 
+static void a_quote_inside_a_word_opens_no_string(void **state)
+{
+    (void)state;
+    assert_view("plum\"Otter\\tern \"a\\tb\"", "plum\"Otter\\tern \"a\tb\"");
+}
+
 static void a_finding_maps_back_over_whole_escapes(void **state)
 {
     (void)state;
@@ -73,6 +79,7 @@ int main(void)
         cmocka_unit_test(escapes_in_strings_are_read),
         cmocka_unit_test(a_string_of_lines_stands_on_lines_of_its_own),
         cmocka_unit_test(other_backslashes_are_text),
+        cmocka_unit_test(a_quote_inside_a_word_opens_no_string),
         cmocka_unit_test(a_finding_maps_back_over_whole_escapes),
         cmocka_unit_test(only_an_escape_that_was_read_is_a_break),
         cmocka_unit_test(a_value_has_a_plain_spelling_only_if_it_is_escaped),

@@ -1,6 +1,8 @@
 /* In each body, every string with "Odile" in it must be listed, and no other. */
 #include "wire/fixture.h"
 
+#define SIGNATURE "EqQBCkYIBxgCKkD0EqQBCkYIBxgCKkD0EqQBCkYIBxgCKkD0EqQBCkYIBxgCKkD0"
+
 static void assert_only_the_name_changes(const char *path, const char *body)
 {
     request *req = read_request(path, body);
@@ -33,7 +35,8 @@ static void chat_texts_are_found(void **state)
         "'image_url':{'url':'https://x.example/Odile','detail':'low'}},{'type':'file','file':{'filename':'Odile',"
         "'file_id':'file-1'}},{'type':'made_up','signature':'Odile','data':['Odile']}]},{'role':'assistant',"
         "'content':null,'refusal':'Odile','audio':{'id':'audio_1'},'reasoning_content':'Odile',"
-        "'reasoning_details':[{'type':'reasoning.text','text':'kept','signature':'s'},{'type':'reasoning.text',"
+        "'reasoning_details':[{'type':'reasoning.text','text':'kept','signature':'" SIGNATURE
+        "'},{'type':'reasoning.text',"
         "'text':'Odile'},{'type':'reasoning.encrypted','data':'kept'}],'function_call':{'name':'f',"
         "'arguments':'{Odile'},'tool_calls':[{'id':'c1','type':'function','function':{'name':'f',"
         "'arguments':'{^'Odile^':^'Odile^'}'},'extra_content':{'google':{'thought_signature':'kept'}}},"
@@ -103,7 +106,7 @@ static void anthropic_texts_are_found(void **state)
         "'text':'x-anthropic-billing-header: cc_version=2;'},{'type':'text',"
         "'text':'x-anthropic-billing-header: Odile','cache_control':{'type':'ephemeral','ttl':'1h'}}],"
         "'messages':[{'role':'system','content':'Odile'},{'role':'assistant','content':[{'type':'thinking',"
-        "'thinking':'kept','signature':'AIza'},{'type':'thinking','thinking':'Odile','signature':''},"
+        "'thinking':'kept','signature':'AIza" SIGNATURE "'},{'type':'thinking','thinking':'Odile','signature':''},"
         "{'type':'redacted_thinking','data':'kept'},{'type':'compaction','content':'Odile'},{'type':'text',"
         "'text':'Odile','citations':[{'type':'web_search_result_location','cited_text':'Odile',"
         "'encrypted_index':'kept'}]},{'type':'tool_use','id':'t','name':'f','input':{'Odile':['Odile']},"

@@ -1,5 +1,7 @@
 #include "wire/fixture.h"
 
+#define SIGNATURE "EqQBCkYIBxgCKkD0EqQBCkYIBxgCKkD0EqQBCkYIBxgCKkD0EqQBCkYIBxgCKkD0"
+
 #define DATA(object) "data: " object "\n\n"
 #define CHUNK(choice) DATA("{'id':'c','choices':[" choice "]}")
 #define CALL(name, arguments) "{'function':{'name':'" name "','arguments':'" arguments "'}}"
@@ -74,13 +76,13 @@ static void signed_text_and_unknown_events_are_relayed_as_they_are(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {MESSAGES, "{'content':[{'type':'thinking','thinking':'" NAME "','signature':'s'}]}"},
+        {MESSAGES, "{'content':[{'type':'thinking','thinking':'" NAME "','signature':'" SIGNATURE "'}]}"},
         {RESPONSES, "{'output':[{'type':'reasoning','summary':[{'text':'" NAME "'}],'encrypted_content':'e'}]}"},
         {GEMINI, CANDIDATE("{'thought':true,'text':'" NAME "','thoughtSignature':'s'}", "")},
         {MESSAGES, ": hello\r\nretry: 5\r\n\r\nevent: ping\ndata:{'type':'ping'}\n\ndata: plain\n\n" DATA(
                        "{'type':'content_block_delta','delta':{'type':'thinking_delta','thinking':'" NAME "'}}")
-                       DATA("{'type':'content_block_delta','delta':{'type':'signature_delta','signature':'s'}}")
-                           DATA("{'type':'new','text':'" NAME "'}") DATA("{'type':'message_stop'}")},
+                       DATA("{'type':'content_block_delta','delta':{'type':'signature_delta','signature':'" SIGNATURE
+                            "'}}") DATA("{'type':'new','text':'" NAME "'}") DATA("{'type':'message_stop'}")},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         relay r = start_relay(cases[i][0], "{}");
