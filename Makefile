@@ -32,7 +32,7 @@ run:
 	@scripts/demo.sh $(BUILD)/scrim
 
 test:
-	@scripts/packages.sh install build test python
+	@scripts/packages.sh install build test python e2e
 	@scripts/venv.sh $(VENV)
 	$(call compile,$(BUILD),-DSCRIM_TESTS=ON)
 	cd $(BUILD) && ctest --output-on-failure --parallel $(JOBS)

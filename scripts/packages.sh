@@ -24,6 +24,7 @@ build  zlib1g-dev           zlib          pkg-config --exists zlib
 build  libzstd-dev          zstd          pkg-config --exists libzstd
 test   libcmocka-dev        cmocka        pkg-config --exists cmocka
 test   libsimde-dev         simde         has_simde
+e2e    chromium             chromium      has_chromium
 python python3-venv         python        python3 -c "import ensurepip, venv"
 lint   clang-format         clang-format  command -v clang-format
 lint   clang-tidy           llvm          command -v clang-tidy
@@ -36,6 +37,10 @@ has_header() {
 # Only newer versions come with a file for pkg-config.
 has_simde() {
     pkg-config --exists simde || has_header simde/simde-common.h
+}
+
+has_chromium() {
+    [ -n "${SCRIM_CHROMIUM:-}" ] || command -v chromium || command -v google-chrome
 }
 
 action=$1

@@ -34,6 +34,7 @@ extern const cli_command forget_command;
 extern const cli_command pull_command;
 extern const cli_command bench_command;
 extern const cli_command serve_command;
+extern const cli_command console_command;
 extern const cli_command run_command;
 extern const cli_command log_command;
 extern const cli_command allow_command;

@@ -62,6 +62,7 @@ scrim_status gateway_start(gateway *g, cli *c, server_options options, scrim_err
     options.config = &c->config;
     options.screen = g->screen;
     options.activity = g->activity;
+    options.is_rules_only = c->settings.detector.rules_only;
     return server_start(&g->server, &options, err);
 }
 

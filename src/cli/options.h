@@ -32,6 +32,7 @@ typedef struct {
     bool json;
     bool jsonl;
     bool logits;
+    bool print;
     bool remove;
     bool show;
     bool pattern;

@@ -73,7 +73,9 @@ static scrim_status announce(const server *s, const char *bind, scrim_error *err
                    "  # any client behind a proxy, which would otherwise see the text in clear\n"
                    "  export NO_PROXY=\"%.*s,$NO_PROXY\"; export no_proxy=\"$NO_PROXY,$no_proxy\"\n\n"
                    "Codex ignores these, and an agent's own settings can override them:\n"
-                   "`scrim run -- COMMAND` sees to both. Ctrl-C stops the gateway.\n",
+                   "`scrim run -- COMMAND` sees to both.\n\n"
+                   "`scrim console` shows what leaves, and asks you when Scrim is unsure.\n"
+                   "Ctrl-C stops the gateway.\n",
                    (int)(strrchr(host, ':') - host - 2 * strlen(quote)), host + strlen(quote)));
     (void)fputs(text.ptr, stderr);
     return SCRIM_OK;

@@ -12,7 +12,7 @@ list(TRANSFORM activity_sources PREPEND activity/)
 set(api_sources access.c call.c dispatch.c token.c)
 list(TRANSFORM api_sources PREPEND api/)
 
-set(console_sources page.c)
+set(console_sources consent.c directory.c page.c playground.c policy.c requests.c session.c shown.c words.c)
 list(TRANSFORM console_sources PREPEND console/)
 include(${PROJECT_SOURCE_DIR}/cmake/web.cmake)
 scrim_embed_web(console/page.c)

@@ -16,6 +16,7 @@ typedef struct {
     const config *config;
     screen *screen;
     activity *activity;
+    bool is_rules_only;                                 /* for the console to tell */
     void (*report)(void *context, const char *message); /* hears of refusals and faults, on any thread; may be NULL */
     void *report_context;
 } server_options;

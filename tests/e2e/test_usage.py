@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-COMMANDS = ["scan", "mask", "gate", "restore", "serve", "run", "forget", "pull", "bench"]
+COMMANDS = ["scan", "mask", "gate", "restore", "serve", "run", "console", "forget", "pull", "bench"]
 
 
 def test_version_is_printed(scrim):

@@ -9,7 +9,8 @@
 /* No answer can be given in the middle of an upload, so one of unknown length is read on, as far as this. */
 enum { MAX_SURPLUS_BYTES = 64 << 20, STREAM_BLOCK_BYTES = 16 << 10 };
 
-static const endpoint *const tables[] = {page_endpoints};
+static const endpoint *const tables[] = {page_endpoints,       session_endpoints, consent_endpoints, activity_endpoints,
+                                         playground_endpoints, policy_endpoints,  words_endpoints};
 
 static const header guards[] = {
     {"Cache-Control", "no-store"},

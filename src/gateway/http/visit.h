@@ -3,6 +3,7 @@
 #define SCRIM_GATEWAY_HTTP_VISIT_H
 
 #include "gateway/api/token.h"
+#include "gateway/console/directory.h"
 #include "gateway/http/client.h"
 #include "gateway/http/upstream.h"
 #include "gateway/server.h"
@@ -17,6 +18,7 @@ typedef struct {
     upstream_pool *pool;
     access_token user_token;
     access_token console_token; /* ends with this gateway, so a page that outlives it has nothing to give away */
+    listing listing;
     atomic_size_t n_sent, n_local, n_rejected, n_failed;
 } venue;
 
