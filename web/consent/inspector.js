@@ -1,7 +1,7 @@
 // The strip that tells of the current span, with a button for all that can be done to it.
 import { el, fill, keyCap, tool } from "../dom.js";
 import { canRemember } from "../masked.js";
-import { categoryChip, provenance } from "../names.js";
+import { actionBadge, categoryChip, provenance } from "../names.js";
 import { quoted } from "../text.js";
 
 const ALWAYS = { allow: "allowed from now on, if you send", deny: "masked from now on, once you answer" };
@@ -28,10 +28,11 @@ export class Inspector {
     this.deny = button("Always mask", "D", "setAlways", "deny");
     this.mask = button("Mask selection", "M", "maskSelection");
     this.edges = [edge("Start", "start"), edge("End", "end")];
+    const places = el(".stepper", arrow("Previous span", "↑", "go", -1), this.place, arrow("Next span", "↓", "go", 1));
     this.node = el(
       "section.inspector",
       { "aria-label": "The current span" },
-      el(".row", el(".stepper", arrow("Previous span", "↑", "go", -1), this.place, arrow("Next span", "↓", "go", 1)), this.about),
+      el(".row", places, this.about),
       el(".row", this.toggle, this.edges, this.allow, this.deny, this.mask),
     );
   }
@@ -46,8 +47,7 @@ export class Inspector {
       this.about,
       quoted(value),
       categoryChip(draft.categoryOf(span)),
-      span.finding?.unsure && el("span.badge", { "data-action": "ask" }, "Unsure"),
-      !span.isMasked && el("span.badge", { "data-action": "reject" }, "Sent in clear"),
+      span.isMasked ? span.finding?.unsure && actionBadge("ask", "Unsure") : actionBadge("reject", "Goes in clear"),
       el("span.muted", ALWAYS[span.always] ?? (span.finding ? provenance(span.finding) : "added by you")),
     );
     fill(this.toggle.firstChild, span.isMasked ? "Unmask" : "Mask");

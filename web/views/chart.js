@@ -12,7 +12,7 @@ const RANGES = [
   { name: "Week", words: "7 days", steps: 28, step_seconds: 6 * HOUR, format: DATE },
   { name: "Month", words: "30 days", steps: 30, step_seconds: 24 * HOUR, format: DATE },
 ];
-const N_LINES = 4;
+const MOST_LINES = 5;
 const N_TIMES = 5;
 
 const ask = latestOnly();
@@ -25,9 +25,9 @@ const totalOf = (step) => sum(Object.values(step));
 
 /** A round number for the distance between lines. */
 function lineStep(highest) {
-  const least = Math.max(highest / N_LINES, 1);
+  const least = Math.max(highest / MOST_LINES, 1);
   const power = 10 ** Math.floor(Math.log10(least));
-  return power * [1, 2, 3, 5, 10].find((factor) => factor * power >= least);
+  return power * [1, 2, 5, 10].find((factor) => factor * power >= least);
 }
 
 function timeAt(index, format) {
@@ -47,8 +47,10 @@ function bar(step, index, top) {
 }
 
 function plot(steps) {
-  const distance = lineStep(Math.max(...steps.map(totalOf)));
-  const lines = Array.from({ length: N_LINES + 1 }, (_, i) => (N_LINES - i) * distance);
+  const highest = Math.max(...steps.map(totalOf));
+  const distance = lineStep(highest);
+  const nLines = Math.ceil(highest / distance);
+  const lines = Array.from({ length: nLines + 1 }, (_, i) => (nLines - i) * distance);
   const times = Array.from({ length: N_TIMES - 1 }, (_, i) => timeAt((i * range.steps) / (N_TIMES - 1), range.format));
   return el(
     ".plot",
@@ -69,9 +71,10 @@ export const refresh = reporting(async () => {
   const { steps } = await ask("chart", { steps: range.steps, step_seconds: range.step_seconds });
   const n = sum(steps.map(totalOf));
   if (n === 0) {
-    fill(content, empty(`Nothing found in the last ${range.words}`, el("p", "Findings are counted here as requests pass.")));
+    const words = el("p", "Findings are counted here as requests pass.");
+    fill(content, empty(`Nothing found in the last ${range.words}`, words));
   } else {
-    fill(content, el("header", el("h2", `${count(n, "finding")} in the last ${range.words}`)), plot(steps), legend(steps));
+    fill(content, el("h2", `${count(n, "finding")} in the last ${range.words}`), plot(steps), legend(steps));
   }
 });
 

@@ -11,13 +11,14 @@ const NOT_SENT = {
   reject: "Nothing of it left this machine, and its text is not kept.",
 };
 
-function labelled(masked) {
-  return el("section", el("h3", ORIGINS[masked.origin]), maskedText(masked));
+function labelled(masked, index, all) {
+  const isNewOrigin = masked.origin !== all[index - 1]?.origin;
+  return el("section", isNewOrigin && el("h3", ORIGINS[masked.origin]), maskedText(masked));
 }
 
 /** An agent's first request has hundreds of tool descriptions, which would bury the rest. */
 function newTexts(texts) {
-  const notable = texts.filter((text) => text.origin !== "system" || text.spans.length > 0);
+  const notable = texts.filter((text) => ["user", "tool"].includes(text.origin) || text.spans.length > 0);
   const first = (notable.length > 0 ? notable : texts).slice(-FIRST_TEXTS);
   const node = el(".texts", first.map(labelled));
   const onclick = () => fill(node, texts.map(labelled));
