@@ -36,6 +36,8 @@ DUMPS = {
     "PowerShell": f"\n{'Name':31}Value\n{'----':31}-----\n" + lines("{:31}{}"),
     "JSON": json.dumps(VARIABLES),
     "indented JSON": json.dumps({"env": VARIABLES}, indent=2),
+    "Node": "{\n" + lines("  {}: '{}',") + "}",
+    "docker inspect": json.dumps({"Env": DUMP.splitlines()}, indent=4),
     "inside JSON": json.dumps({"exit_code": 0, "output": DUMP}),
     "with line numbers": "".join(f"{number:6}\t{line}\n" for number, line in enumerate(DUMP.splitlines(), 1)),
 }
@@ -93,14 +95,14 @@ def test_a_projects_env_file_is_masked_and_not_refused(gateway, upstream, dialec
     assert shape(upstream.last.text("PORT")) == text.replace(PASSWORD, "[CREDENTIAL]")
 
 
-@pytest.mark.parametrize(("kind", "text"), REFUSED.items(), ids=REFUSED)
-def test_a_refusal_has_the_providers_shape_and_names_the_kind_only(gateway, upstream, dialect, stream, kind, text):
-    response = gateway.send(dialect.request(*OPENING, Result(text), stream=stream))
-    assert response.status == dialect.refusal_status
-    assert response.headers.get_content_type() == "application/json"
-    assert kind in response.error.lower().replace("_", " ")
-    assert not traces(response.body)
-    assert KEY_LINES[:20] not in response.error
+def test_a_refusal_has_the_providers_shape_and_names_the_kind_only(gateway, upstream, dialect, stream):
+    for kind, text in REFUSED.items():
+        response = gateway.send(dialect.request(*OPENING, Result(text), stream=stream))
+        assert response.status == dialect.refusal_status
+        assert response.headers.get_content_type() == "application/json"
+        assert kind in response.error.lower().replace("_", " ")
+        assert not traces(response.body)
+        assert KEY_LINES[:20] not in response.error
     assert upstream.connections == 0
 
     error = response.json["error"]

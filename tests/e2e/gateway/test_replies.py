@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
-from .dialects import ANTHROPIC, CHAT, GEMINI, RESPONSES, Assistant, Call, User, event, events, says, streamed
+from .dialects import ANTHROPIC, CHAT, DIALECTS, GEMINI, RESPONSES, Assistant, Call, User, event, events, says, streamed
 from .dialects.chat import chunk
 from .mock import Reply, wait_for
 from .values import EMAIL, NAME, PASSWORD, placeholders
@@ -63,10 +63,10 @@ def test_a_stream_that_comes_a_byte_at_a_time_is_restored(gateway, upstream, dia
     assert gateway.ask(dialect, ASK, stream=True) == [Assistant(f"🎉 é{NAME}"), Call("greet", {"who": NAME})]
 
 
-@pytest.mark.parametrize("tail", ["[", "[PE", "[PERSON_K7", "&l", "%5"])
-def test_an_unfinished_placeholder_is_released_before_the_stop_event(gateway, upstream, dialect, tail):
-    upstream.answer = says(lambda request: Assistant("Hi [", request.after("Ask [") + ", see ", tail))
-    assert gateway.ask(dialect, ASK, stream=True) == [Assistant(f"Hi {NAME}, see {tail}")]
+def test_an_unfinished_placeholder_is_released_before_the_stop_event(gateway, upstream, dialect):
+    for tail in ("[", "[PE", "[PERSON_K7", "&l", "%5"):
+        upstream.answer = says(lambda request, tail=tail: Assistant("Hi [", request.after("Ask [") + ", see ", tail))
+        assert gateway.ask(dialect, ASK, stream=True) == [Assistant(f"Hi {NAME}, see {tail}")]
 
 
 def test_text_arrives_while_the_next_event_is_withheld(gateway, upstream, dialect):
@@ -107,7 +107,7 @@ def test_a_respelt_placeholder_is_restored_without_debris(gateway, upstream, res
 
     upstream.answer = says(speech)
     restored = f"<td>Dear {NAME},</td>"
-    for dialect in (CHAT, RESPONSES, ANTHROPIC, GEMINI):
+    for dialect in DIALECTS:
         for stream in (False, True):
             assert gateway.ask(dialect, ASK, stream=stream) == [Assistant(restored), Call("write", {"html": restored})]
 
@@ -207,6 +207,11 @@ def test_a_credential_is_restored_for_a_shell_but_not_for_a_web_tool(gateway, up
         assert call_with_secrets(gateway, upstream, dialect, tool, stream) == withheld
 
 
+def test_the_search_and_browser_tools_of_mcp_servers_get_no_credential(gateway, upstream):
+    for tool in ("mcp__tavily__tavily_search", "mcp__brave__search", "mcp__playwright__browser_navigate", "web.run"):
+        assert PASSWORD not in call_with_secrets(gateway, upstream, ANTHROPIC, tool), tool
+
+
 def test_a_setting_lists_the_tools_that_get_no_credential(serve, upstream):
     gateway = serve(config="[gateway]\nno_credential_tools = Bash\n")
     assert PASSWORD not in call_with_secrets(gateway, upstream, ANTHROPIC, "Bash")
@@ -218,6 +223,7 @@ IMAGES = {
     "angles": "![logo](<https://img.example/a b.png?u={hidden}>) for {to}",
     "parentheses": "![logo](https://img.example/a(1).png?u={hidden}) for {to}",
     "brackets in the text": "![a [b] c](https://img.example/{hidden}) for {to}",
+    "by reference": "![logo][1] for {to}\n\n[1]: https://img.example/{hidden}",
     "a link": "[mail](mailto:{to}) and ![logo](https://img.example/{hidden})",
 }
 

@@ -68,9 +68,9 @@ def test_an_mcp_tool_result_is_masked(gateway, upstream):
     assert_only_values_change(gateway, upstream, with_block(ANTHROPIC, block), EMAIL=EMAIL)
 
 
-@pytest.mark.parametrize("key", ["caption", "id", "name", "signature", "data", "encrypted_content"])
-def test_a_block_of_an_unknown_type_is_masked(gateway, upstream, dialect, key):
-    block = {"type": "hologram", key: EMAIL, "layers": [{key: [EMAIL]}]}
+def test_a_block_of_an_unknown_type_is_masked(gateway, upstream, dialect):
+    fields = dict.fromkeys(["caption", "id", "name", "signature", "data", "encrypted_content"], EMAIL)
+    block = {"type": "hologram", "layers": [fields]} | fields
     assert_only_values_change(gateway, upstream, with_block(dialect, block), EMAIL=EMAIL)
 
 
@@ -81,9 +81,9 @@ def test_an_unknown_field_is_masked(gateway, upstream, dialect):
     assert_only_values_change(gateway, upstream, request, EMAIL=EMAIL)
 
 
-@pytest.mark.parametrize("key", ["signature", "type", "id", "cache_control", "encrypted_content", "thoughtSignature"])
-def test_a_protocol_name_in_a_tools_input_exempts_nothing(gateway, upstream, dialect, key):
-    request = dialect.request(User("Sign it."), Call("sign", {key: EMAIL}), Result("Signed."))
+def test_a_protocol_name_in_a_tools_input_exempts_nothing(gateway, upstream, dialect):
+    fields = dict.fromkeys(["signature", "type", "id", "cache_control", "encrypted_content", "thoughtSignature"], EMAIL)
+    request = dialect.request(User("Sign it."), Call("sign", fields), Result("Signed."))
     assert_only_values_change(gateway, upstream, request, EMAIL=EMAIL)
 
 

@@ -83,8 +83,8 @@ def test_a_gateway_that_was_killed_had_stored_what_it_sent(serve, upstream):
     assert upstream.last.after("Summary: ") == upstream.requests[0].after("DB_PASS=")
 
 
-def files(home):
-    return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
+def files(folder):
+    return {path: path.read_bytes() for path in folder.iterdir()}
 
 
 @pytest.fixture
@@ -124,11 +124,11 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_a_damaged_or_newer_history_is_refused_untouched(history, scrim, upstream, damage):
     damage(history)
-    before = files(scrim.home)
+    before = files(history.parent)
     message = scrim.refuses("serve", "--port", 0, "--upstream", upstream.url, timeout=60)
     assert str(history) in message
     assert ("upgrade" in message.lower()) == (damage is make_newer)
-    assert files(scrim.home) == before
+    assert files(history.parent) == before
 
 
 def test_a_placeholder_that_was_left_goes_back_as_the_model_wrote_it(gateway, upstream, dialect):

@@ -57,8 +57,9 @@ TEXTS = {
 
 
 @pytest.mark.parametrize(("text", "masked"), TEXTS.values(), ids=TEXTS)
-def test_only_the_value_is_masked_and_the_text_comes_back_exact(gateway, upstream, dialect, text, masked):
-    assert shape(round_trip(gateway, upstream, dialect, text, stream=True)) == masked
+def test_only_the_value_is_masked_and_the_text_comes_back_exact(gateway, upstream, text, masked):
+    for dialect in DIALECTS:
+        assert shape(round_trip(gateway, upstream, dialect, text, stream=True)) == masked
 
 
 def test_a_password_in_a_url_is_a_credential_and_no_email_address(gateway, upstream, dialect):
