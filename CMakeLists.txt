@@ -43,7 +43,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 include(cmake/modules.cmake)
 
 # A folder uses only those before it.
-set(folders base json kernels tokenizer model rules detect pull mask gate wire gateway)
+set(folders base json net kernels tokenizer model rules detect pull mask gate wire gateway)
 foreach(folder IN LISTS folders)
   add_subdirectory(src/${folder})
 endforeach()

@@ -1,21 +1,14 @@
 /* The model's speed on made-up tokens. */
 #include "base/arena.h"
+#include "base/clock.h"
 #include "detect/detector.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 enum { MIN_PASSES = 3, MAX_PASSES = 501 };
 
 /* Past MIN_PASSES, timing goes on until it has taken this long. */
 #define ENOUGH_SECONDS 1.0
-
-static double now(void)
-{
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return (double)t.tv_sec + (double)t.tv_nsec * 1e-9;
-}
 
 static int ascending(const void *a, const void *b)
 {
@@ -29,11 +22,12 @@ static scrim_status median_seconds(double *out, const model *m, float *logits, c
     TRY(windows_read(m, logits, &sensitivity, in, (progress){0}, err));
     double seconds[MAX_PASSES];
     size_t n = 0;
-    for (double began = now(); n < MIN_PASSES || (n < MAX_PASSES && now() - began < ENOUGH_SECONDS); n++) {
+    for (double began = clock_seconds(); n < MIN_PASSES || (n < MAX_PASSES && clock_seconds() - began < ENOUGH_SECONDS);
+         n++) {
         progress_report(p, (double)min_size(n + 1, MIN_PASSES + 1) / (MIN_PASSES + 1));
-        double start = now();
+        double start = clock_seconds();
         TRY(windows_read(m, logits, &sensitivity, in, (progress){0}, err));
-        seconds[n] = now() - start;
+        seconds[n] = clock_seconds() - start;
     }
     qsort(seconds, n, sizeof *seconds, ascending);
     *out = seconds[n / 2];

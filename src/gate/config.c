@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "gate/ini_file.h"
+#include "net/url.h"
 #include "rules/chars.h"
 #include "rules/words.h"
 
@@ -37,6 +38,13 @@ scrim_status config_set_text(config *c, const char **out, str text, scrim_error 
     }
     *out = memcpy(copy, text.ptr, text.len);
     return SCRIM_OK;
+}
+
+scrim_status config_set_url(config *c, const char **out, const char *url, const char *name, scrim_error *err)
+{
+    str root;
+    TRY(url_check_root(&root, url, name, err));
+    return config_set_text(c, out, root, err);
 }
 
 static scrim_status bad_value(const ini_entry *e, const char *wanted, scrim_error *err)

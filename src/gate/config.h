@@ -28,10 +28,8 @@ typedef struct {
 MUST_USE scrim_status config_load(config *out, const char *path, scrim_error *err);
 void config_free(config *c);
 
-/* Checks that `url` is a server's root, and points `*out` to the config's own copy, without a last slash. `setting`
- * names it in messages: "--upstream". */
-MUST_USE scrim_status config_set_url(config *c, const char **out, const char *url, const char *setting,
-                                     scrim_error *err);
+/* Points `*out` to the config's own copy of the root that url_check_root finds. `name` is the setting's. */
+MUST_USE scrim_status config_set_url(config *c, const char **out, const char *url, const char *name, scrim_error *err);
 
 /* Points `*out` to the config's own copy of `text`. */
 MUST_USE scrim_status config_set_text(config *c, const char **out, str text, scrim_error *err);

@@ -19,5 +19,5 @@ scrim_embed_web(console/page.c)
 
 scrim_module(gateway
   SOURCES server.c sweeper.c ${activity_sources} ${http_sources} ${screen_sources} ${api_sources} ${console_sources}
-  USES wire gate mask detect base PkgConfig::microhttpd PkgConfig::curl PkgConfig::zlib PkgConfig::zstd
+  USES wire gate mask detect net base PkgConfig::microhttpd PkgConfig::zlib PkgConfig::zstd
        PkgConfig::jansson)

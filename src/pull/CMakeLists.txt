@@ -1,3 +1,3 @@
 scrim_module(pull
   SOURCES digest.c fetch.c hub.c pull.c release.c self_check.c
-  USES detect model base PkgConfig::curl PkgConfig::jansson)
+  USES detect model net base PkgConfig::jansson)

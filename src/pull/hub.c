@@ -1,6 +1,6 @@
 #include "pull/hub.h"
 
-#include "base/https.h"
+#include "net/https.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -21,17 +21,6 @@ typedef struct {
     scrim_error *err;
 } transfer;
 
-/* Without the blanks that a paste or a file leaves around it. */
-static str variable(const char *name)
-{
-    const char *value = getenv(name);
-    str s = str_from(value != NULL ? value + strspn(value, " \t\r\n") : "");
-    while (s.len > 0 && strchr(" \t\r\n", s.ptr[s.len - 1]) != NULL) {
-        s.len--;
-    }
-    return s;
-}
-
 static bool is_web_address(const char *url)
 {
     return str_starts_with(str_from(url), STR("https://")) || str_starts_with(str_from(url), STR("http://"));
@@ -39,28 +28,13 @@ static bool is_web_address(const char *url)
 
 static scrim_status read_endpoint(hub *h, scrim_error *err)
 {
-    str root = variable("HF_ENDPOINT");
+    str root = https_variable("HF_ENDPOINT");
     h->noun = root.len > 0 ? "the hub at HF_ENDPOINT" : "Hugging Face";
     root = root.len > 0 ? root : STR("https://huggingface.co");
     TRY(buf_printf(&h->endpoint, err, "%.*s%s", (int)root.len, root.ptr, root.ptr[root.len - 1] == '/' ? "" : "/"));
     return is_web_address(h->endpoint.ptr)
                ? SCRIM_OK
                : error_set(err, SCRIM_ERR_ARGUMENT, "HF_ENDPOINT must start with https:// or http://");
-}
-
-static scrim_status read_token(hub *h, scrim_error *err)
-{
-    str secret = variable("HF_TOKEN");
-    if (secret.len == 0) {
-        return SCRIM_OK;
-    }
-    if (strcspn(secret.ptr, "\r\n") < secret.len) {
-        return error_set(err, SCRIM_ERR_ARGUMENT, "HF_TOKEN must be one line");
-    }
-    CLEANUP(buf_free) buf line = {0};
-    TRY(buf_printf(&line, err, "Authorization: Bearer %.*s", (int)secret.len, secret.ptr));
-    h->authorization = curl_slist_append(NULL, line.ptr);
-    return h->authorization != NULL ? SCRIM_OK : error_no_memory(err);
 }
 
 static long status_of(const transfer *t)
@@ -102,7 +76,7 @@ static size_t on_body(char *bytes, size_t one, size_t len, void *context)
 scrim_status hub_open(hub *h, scrim_error *err)
 {
     TRY(read_endpoint(h, err));
-    TRY(read_token(h, err));
+    TRY(https_add_bearer(&h->authorization, "HF_TOKEN", err));
     h->easy = curl_easy_init();
     if (h->easy == NULL) {
         return error_set(err, SCRIM_ERR_IO, "cannot start libcurl");
@@ -122,9 +96,9 @@ void hub_close(hub *h)
 
 static scrim_status unreachable(transfer *t, CURLcode code)
 {
-    bool distrusted = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
+    bool distrusted = https_is_distrusted(code);
     t->may_retry = !distrusted;
-    const char *cure = distrusted           ? "SSL_CERT_FILE names the certificates to trust"
+    const char *cure = distrusted           ? HTTPS_TRUST_CURE
                        : t->sink.n_held > 0 ? "run `scrim pull` again to resume"
                                             : "check the network, and https_proxy if you need one";
     return error_set(t->err, SCRIM_ERR_IO, "cannot get %s from %s: %s; %s", t->path, t->hub->noun,

@@ -9,9 +9,6 @@ typedef struct {
     bool is_exposed;  /* to other machines */
 } own_address;
 
-/* `host` is a name or an address as in a URL, without a port. */
-bool host_is_loopback(const char *host);
-
 MUST_USE scrim_status caller_check(own_address own, const buf *headers, scrim_error *err);
 
 #endif

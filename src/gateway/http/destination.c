@@ -1,10 +1,7 @@
 #include "gateway/http/destination.h"
 
-#include "gateway/http/caller.h"
 #include "gateway/http/headers.h"
-
-#include <curl/curl.h>
-#include <stdlib.h>
+#include "net/url.h"
 
 static const char *const default_roots[N_PROVIDERS] = {
     [PROVIDER_OPENAI] = "https://api.openai.com",
@@ -15,39 +12,17 @@ static const char *const default_roots[N_PROVIDERS] = {
 /* Where Codex goes when it is logged in with ChatGPT. */
 static const char chatgpt_root[] = "https://chatgpt.com/backend-api/codex";
 
-typedef struct {
-    CURLU *handle;
-    char *host;
-    char *port;
-} url_parts;
-
-static void url_parts_free(url_parts *parts)
-{
-    curl_free(parts->host);
-    curl_free(parts->port);
-    curl_url_cleanup(parts->handle);
-}
-
-static bool read_url(url_parts *out, const char *url)
-{
-    out->handle = curl_url();
-    return out->handle != NULL && curl_url_set(out->handle, CURLUPART_URL, url, 0) == CURLUE_OK &&
-           curl_url_get(out->handle, CURLUPART_HOST, &out->host, 0) == CURLUE_OK &&
-           curl_url_get(out->handle, CURLUPART_PORT, &out->port, CURLU_DEFAULT_PORT) == CURLUE_OK;
-}
-
 static scrim_status read_destination(destination *out, const char *noun, const char *url, uint16_t own_port,
                                      scrim_error *err)
 {
-    CLEANUP(url_parts_free) url_parts parts = {0};
-    if (!read_url(&parts, url)) {
+    url_target target;
+    if (!url_find_target(&target, url)) {
         return error_set(err, SCRIM_ERR_ARGUMENT, "the address of %s is not a URL", noun);
     }
     out->root = url;
     out->noun = noun;
-    /* Servers print 0.0.0.0 as their address, and a connection to it stays on this machine. */
-    out->is_direct = host_is_loopback(parts.host) || strcmp(parts.host, "0.0.0.0") == 0;
-    if (out->is_direct && strtoul(parts.port, NULL, 10) == own_port) {
+    out->is_direct = target.is_this_machine;
+    if (out->is_direct && target.port == own_port) {
         return error_set(err, SCRIM_ERR_ARGUMENT, "the URL of %s names the gateway's own port", noun);
     }
     return SCRIM_OK;

@@ -1,5 +1,7 @@
 #include "gateway/http/listener.h"
 
+#include "net/host.h"
+
 #include <fcntl.h>
 #include <netdb.h>
 #include <netinet/in.h>

@@ -1,11 +1,10 @@
 #include "gateway/http/upstream.h"
 
-#include "base/https.h"
 #include "base/lock.h"
 #include "gateway/http/headers.h"
+#include "net/https.h"
 
 #include <curl/curl.h>
-#include <fcntl.h>
 #include <stdlib.h>
 
 enum { MAX_IDLE = 64, WATCH_MILLISECONDS = 100 };
@@ -67,13 +66,6 @@ static bool pool_keep(upstream_pool *pool, CURLM *multi)
     return true;
 }
 
-static int on_socket(void *context, curl_socket_t fd, curlsocktype purpose)
-{
-    (void)context;
-    (void)purpose;
-    return fcntl(fd, F_SETFD, FD_CLOEXEC) == 0 ? CURL_SOCKOPT_OK : CURL_SOCKOPT_ERROR;
-}
-
 static scrim_status read_header_line(upstream_call *call, str line)
 {
     upstream_reply *got = call->got;
@@ -99,31 +91,20 @@ static size_t on_header(char *bytes, size_t one, size_t len, void *context)
     return is_trailer || read_header_line(call, (str){bytes, one * len}) == SCRIM_OK ? len : 0;
 }
 
-static size_t on_body(char *bytes, size_t one, size_t len, void *context)
-{
-    return buf_append(context, (str){bytes, one * len}, NULL) == SCRIM_OK ? len : 0;
-}
-
-static bool add_header_line(upstream_call *call, const char *line)
-{
-    struct curl_slist *longer = curl_slist_append(call->header_lines, line);
-    call->header_lines = longer != NULL ? longer : call->header_lines;
-    return longer != NULL;
-}
-
 /* To libcurl "Name;" is an empty header, and "Name:" takes away one of its own. */
 static bool set_headers(upstream_call *call)
 {
     const outbound *sent = call->sent;
-    bool ok = add_header_line(call, "Expect:");
+    bool ok = https_add_header(&call->header_lines, "Expect:");
     if (headers_find(&sent->headers, "content-type") == NULL) {
-        ok = ok && add_header_line(call, sent->body.len > 0 ? "Content-Type: application/json" : "Content-Type:");
+        ok = ok && https_add_header(&call->header_lines,
+                                    sent->body.len > 0 ? "Content-Type: application/json" : "Content-Type:");
     }
     header h;
     for (size_t at = 0; ok && headers_next(&sent->headers, &at, &h);) {
         CLEANUP(buf_free) buf line = {0};
         ok = buf_printf(&line, NULL, "%s%s%s", h.name, h.value[0] != '\0' ? ": " : ";", h.value) == SCRIM_OK &&
-             add_header_line(call, line.ptr);
+             https_add_header(&call->header_lines, line.ptr);
     }
     return ok && curl_easy_setopt(call->easy, CURLOPT_HTTPHEADER, call->header_lines) == CURLE_OK;
 }
@@ -147,10 +128,9 @@ static void set_transport(upstream_call *call)
 {
     CURL *easy = call->easy;
     https_prepare(easy, UPSTREAM_SILENCE_SECONDS);
-    curl_easy_setopt(easy, CURLOPT_SOCKOPTFUNCTION, on_socket);
     curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, call);
-    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, https_collect);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, &call->got->body);
 }
 

@@ -1,0 +1,1 @@
+scrim_unit_test(url USES net)
