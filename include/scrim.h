@@ -113,6 +113,10 @@ typedef struct {
     void (*progress)(void *context, double share_done); /* called on the scanning thread */
     void *progress_context;
     float least_score; /* the model's spans are findings above this, from 0 to 1; the default is 0.40 */
+    /* `model` may also be the URLs of llama-server or vLLM, joined by commas. These three are for that. */
+    const char *model_files;      /* a PII-Tracer folder, for the tokenizer and heads; the default is the pulled one */
+    size_t model_timeout_seconds; /* for each request; the default is 120 */
+    bool allow_remote;            /* lets text go, unmasked, to a server that is not on loopback */
 } scrim_options;
 
 #define SCRIM_OPTIONS_INIT                                                                                             \

@@ -8,7 +8,8 @@ enum { MAX_COUNT = 1000000000 };
 
 const cli_option detector_options[] = {
     {"config", OPTION_TEXT, SETS(config), "FILE", .help = "read this file, and not the user's config.ini"},
-    {"model", OPTION_TEXT, SETS(detector.model), "PATH", .help = "a PII-Tracer folder or .gguf file, or builtin"},
+    {"model", OPTION_TEXT, SETS(detector.model), "PATH",
+     .help = "a PII-Tracer folder, .gguf or server URL, or builtin"},
     {"rules-only", OPTION_SWITCH, SETS(detector.rules_only), .help = "run no model: fast, but blind to names"},
     {"precision", OPTION_TEXT, SETS(detector.precision), "NAME", .help = "int8 (default) or f32"},
     {"kernels", OPTION_TEXT, SETS(detector.kernels), "NAME", .help = "a kernel set (default: this CPU's fastest)"},
@@ -16,6 +17,11 @@ const cli_option detector_options[] = {
     {"threads", OPTION_COUNT, SETS(detector.threads), "N", .help = "threads (default: one for each CPU, up to 16)"},
     {"window", OPTION_COUNT, SETS(detector.window_tokens), "N", .help = "tokens that the model reads at once"},
     {"overlap", OPTION_COUNT, SETS(detector.overlap_tokens), "N", .help = "tokens that neighbouring windows share"},
+    {"model-files", OPTION_TEXT, SETS(detector.model_files), "DIR",
+     .help = "a server's tokenizer and heads (default: the pulled ones)"},
+    {"model-timeout", OPTION_COUNT, SETS(detector.model_timeout_seconds), "N",
+     .help = "seconds that a server may take to answer (default: 120)"},
+    {"allow-remote", OPTION_SWITCH, SETS(detector.allow_remote), .help = "let a server beyond loopback read the text"},
     {0},
 };
 

@@ -33,8 +33,9 @@ static void say(void *context, const char *message)
 static scrim_status run_pull(cli *c, scrim_error *err)
 {
     const cli_settings *s = &c->settings;
-    if (s->detector.model != NULL) {
-        return error_set(err, SCRIM_ERR_ARGUMENT, "pull takes no --model; --layout and --repo say what it fetches");
+    if (s->detector.model != NULL || s->detector.model_files != NULL) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "pull takes no --model%s; --layout and --repo say what it fetches",
+                         s->detector.model != NULL ? "" : "-files");
     }
     display d = {.line = &c->progress};
     layout_kind kind = s->layout != NULL ? (layout_kind)s->layout->value : LAYOUT_CHECKPOINT;

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { WAITING_MAX_BYTES = 64 * 1024 };
+enum { WAITING_MIN_BYTES = 64 * 1024 };
 
 typedef struct {
     scrim_detector *detector;
@@ -64,6 +64,7 @@ static scrim_status run_waiting(scan *s, scrim_error *err)
 static scrim_status take_text(scan *s, scrim_result *result, scrim_text *text, scrim_error *err)
 {
     const model *m = &s->detector->model;
+    size_t enough_bytes = max_size(WAITING_MIN_BYTES, model_batch_bytes(m));
     range ruled = {0};
     for (size_t start = 0; start < text_len(text); start += PIECE_BYTES) {
         range core = piece_core(text, start);
@@ -75,7 +76,7 @@ static scrim_status take_text(scan *s, scrim_result *result, scrim_text *text, s
             TRY(tagging_add(&s->waiting, m, result, text, core, err));
         }
         s->taken_bytes += core.end - core.start;
-        if (s->taken_bytes - s->done_bytes >= WAITING_MAX_BYTES || s->taken_bytes == s->total_bytes) {
+        if (s->taken_bytes - s->done_bytes >= enough_bytes || s->taken_bytes == s->total_bytes) {
             TRY(run_waiting(s, err));
         }
     }

@@ -1,1 +1,1 @@
-scrim_module(json SOURCES escape.c node.c tree.c USES base)
+scrim_module(json SOURCES escape.c node.c numbers.c tree.c USES base)

@@ -170,6 +170,16 @@ static scrim_status sort_members(scanner *s, node *object)
     return SCRIM_OK;
 }
 
+/* After an array's opening bracket. */
+static bool skip_folded(scanner *s)
+{
+    char c = peek_past_spaces(s);
+    bool is_number = c == '-' || (c >= '0' && c <= '9');
+    const char *end = is_number ? memchr(s->input.ptr + s->at, ']', s->input.len - s->at) : NULL;
+    s->at = end != NULL ? (size_t)(end + 1 - s->input.ptr) : s->at;
+    return end != NULL;
+}
+
 /* NOLINTBEGIN(misc-no-recursion): TREE_MAX_DEPTH bounds it. */
 static scrim_status scan_value(scanner *s, size_t depth);
 
@@ -191,6 +201,9 @@ static scrim_status scan_children(scanner *s, size_t parent, size_t depth)
     bool is_object = s->input.ptr[s->at++] == '{';
     char close = is_object ? '}' : ']';
     node_at(s, parent)->kind = is_object ? NODE_OBJECT : NODE_ARRAY;
+    if (!is_object && s->tree->folds_numbers && skip_folded(s)) {
+        return SCRIM_OK;
+    }
     for (size_t previous = parent; !take(s, close);) {
         if (previous != parent && !take(s, ',')) {
             return refuse(s, "expected a comma or a closing bracket");

@@ -12,6 +12,9 @@ enum { TREE_MAX_DEPTH = 256, TREE_MAX_NODES = 1 << 22 };
 typedef struct {
     buf nodes;
     buf keys; /* work space */
+    /* Set it for input with millions of numbers. An array that starts with one then has no children, ends at the next
+     * bracket, and is checked only by numbers_read. */
+    bool folds_numbers;
 } tree;
 
 /* Replaces what `t` held. It borrows `input`. Malformed input is SCRIM_ERR_TEXT, and input past a limit

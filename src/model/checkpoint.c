@@ -5,9 +5,6 @@
 #include "model/qwen3_pack.h"
 #include "model/weights.h"
 
-/* A table of embeddings is padded to a round size, by a few hundred rows. */
-enum { SPARE_ROWS_MAX = 1024 };
-
 static scrim_status open_config(checkpoint *c, const layout *where, scrim_error *err)
 {
     CLEANUP(layout_part_close) layout_part json = {0};
@@ -56,7 +53,7 @@ static scrim_status check_vocabulary(const checkpoint *c, scrim_error *err)
 {
     size_t n_tokens = bpe_id_limit(c->tokenizer);
     size_t n_rows = c->weights.shape.vocabulary;
-    if (n_tokens > n_rows || n_tokens + SPARE_ROWS_MAX < n_rows) {
+    if (n_tokens > n_rows || n_tokens + CHECKPOINT_SPARE_ROWS_MAX < n_rows) {
         return error_set(err, SCRIM_ERR_MODEL,
                          "%s belongs to another model: it has %zu tokens, and the weights have %zu",
                          c->tokenizer_json.path.ptr, n_tokens, n_rows);

@@ -8,6 +8,9 @@
 #include "model/config.h"
 #include "tokenizer/bpe.h"
 
+/* A table of embeddings is padded to a round size, by a few hundred rows. */
+enum { CHECKPOINT_SPARE_ROWS_MAX = 1024 };
+
 typedef struct {
     qwen3_weights weights;
     checkpoint_config config; /* with the decoder's biases */

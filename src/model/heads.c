@@ -17,18 +17,23 @@ heads heads_load(arena *memory, const head_weights *weights)
     return (heads){.both = {.plain = {matrix, TENSOR_F32, HEADS_WIDTH, hidden}, .bias = bias}};
 }
 
+void heads_split(const pass *p, float (*logits)[SCRIM_LABELS], float *sensitivity, rows out)
+{
+    for (size_t s = 0; s < p->in->n_sequences; s++) {
+        /* The head is linear, so the mean of its outputs is its output on the mean hidden state. */
+        double sum = 0;
+        for (size_t i = p->in->starts[s]; i < p->in->starts[s + 1]; i++) {
+            memcpy(logits[i], row_at(out, i), sizeof logits[i]);
+            sum += row_at(out, i)[SCRIM_LABELS];
+        }
+        sensitivity[s] = (float)(sum / (double)(p->in->starts[s + 1] - p->in->starts[s]));
+    }
+}
+
 void heads_apply(const pass *p, const heads *h, float (*logits)[SCRIM_LABELS], float *sensitivity, rows x,
                  input_norm norm)
 {
     linear_input(p, x, norm, &h->both);
     linear(p, h->out, &h->both);
-    for (size_t s = 0; s < p->in->n_sequences; s++) {
-        /* The head is linear, so the mean of its outputs is its output on the mean hidden state. */
-        double sum = 0;
-        for (size_t i = p->in->starts[s]; i < p->in->starts[s + 1]; i++) {
-            memcpy(logits[i], row_at(h->out, i), sizeof logits[i]);
-            sum += row_at(h->out, i)[SCRIM_LABELS];
-        }
-        sensitivity[s] = (float)(sum / (double)(p->in->starts[s + 1] - p->in->starts[s]));
-    }
+    heads_split(p, logits, sensitivity, h->out);
 }

@@ -18,4 +18,7 @@ heads heads_load(arena *memory, const head_weights *weights);
 void heads_apply(const pass *p, const heads *h, float (*logits)[SCRIM_LABELS], float *sensitivity, rows x,
                  input_norm norm);
 
+/* The last step of heads_apply, for rows of HEADS_WIDTH that were computed elsewhere. */
+void heads_split(const pass *p, float (*logits)[SCRIM_LABELS], float *sensitivity, rows out);
+
 #endif

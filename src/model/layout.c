@@ -43,9 +43,11 @@ scrim_status layout_find(layout *out, const char *path, scrim_error *err)
 {
     struct stat info;
     if (stat(path, &info) != 0) {
-        return error_set(err, SCRIM_ERR_MODEL,
-                         "cannot open %s: %s; --model takes a PII-Tracer folder, a .gguf file, or builtin", path,
-                         strerror(errno));
+        return error_set(
+            err, SCRIM_ERR_MODEL,
+            "cannot open %s: %s; name a PII-Tracer folder or .gguf file, or for --model also builtin or an "
+            "http:// URL",
+            path, strerror(errno));
     }
     if (!S_ISDIR(info.st_mode)) {
         return find_by_file(out, path, err);

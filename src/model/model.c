@@ -4,6 +4,7 @@
 #include "model/embedded.h"
 #include "model/installed.h"
 #include "model/qwen3.h"
+#include "model/remote/remote.h"
 #include "model/tagger.h"
 
 #ifdef SCRIM_CUDA
@@ -21,6 +22,7 @@ struct model_files {
     checkpoint tracer;
     tagger_weights builtin;
     bool f32;
+    bool is_remote;
 };
 
 typedef struct {
@@ -91,18 +93,25 @@ static scrim_status open_on_gpu(model *m, request r, scrim_error *err)
 #endif
 }
 
+static scrim_status open_tracer_files(model *m, request r, scrim_error *err)
+{
+    m->max_window_tokens = ENCODER_MAX_WINDOW_TOKENS;
+    TRY(choose_window(m, r.options, TRACER_WINDOW_TOKENS, TRACER_OVERLAP_TOKENS, err));
+    checkpoint *c = &m->files->tracer;
+    TRY((m->files->is_remote ? checkpoint_open_without_backbone : checkpoint_open)(c, r.path, err));
+    m->vocabulary = c->weights.shape.vocabulary;
+    m->begin_bias = c->config.begin_bias;
+    m->end_bias = c->config.end_bias;
+    return SCRIM_OK;
+}
+
 static scrim_status open_tracer(model *m, request r, scrim_error *err)
 {
     if (r.cuda && r.options->precision != NULL) {
         return error_set(err, SCRIM_ERR_ARGUMENT, "--precision is for the CPU; leave it out with --device cuda");
     }
-    m->max_window_tokens = ENCODER_MAX_WINDOW_TOKENS;
-    TRY(choose_window(m, r.options, TRACER_WINDOW_TOKENS, TRACER_OVERLAP_TOKENS, err));
+    TRY(open_tracer_files(m, r, err));
     checkpoint *c = &m->files->tracer;
-    TRY(checkpoint_open(c, r.path, err));
-    m->vocabulary = c->weights.shape.vocabulary;
-    m->begin_bias = c->config.begin_bias;
-    m->end_bias = c->config.end_bias;
     if (r.cuda && checkpoint_is_quantised(c)) {
         return error_set(err, SCRIM_ERR_MODEL, "%s is Q8_0, and the GPU takes F16 or BF16; use those, or --device cpu",
                          c->backbone.path.ptr);
@@ -115,6 +124,28 @@ static scrim_status open_tracer(model *m, request r, scrim_error *err)
         TRY(checkpoint_packed(c, &packed, r.kernels, r.threads, err));
     }
     return qwen3_open(&m->encoder, &c->weights, packed, r.kernels, r.threads, err);
+}
+
+static scrim_status open_remote(model *m, request r, scrim_error *err)
+{
+    if (r.cuda || r.options->precision != NULL) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "a model server has its own %s; leave that out with --model URL",
+                         r.cuda ? "--device" : "--precision");
+    }
+    m->files->is_remote = true;
+    TRY(remote_open(&m->encoder, r.options, r.kernels, r.threads, err));
+    CLEANUP(installed_free) installed_model pulled = {0};
+    TRY(r.options->model_files == NULL ? installed_read(&pulled, err) : SCRIM_OK);
+    r.path = r.options->model_files != NULL ? r.options->model_files : pulled.folder.ptr;
+    if (r.path == NULL) {
+        return error_set(err, SCRIM_ERR_MODEL,
+                         "--model URL needs PII-Tracer's tokenizer and heads on this machine; run `scrim pull`, or "
+                         "name the model's folder with --model-files");
+    }
+    TRY(open_tracer_files(m, r, err));
+    /* The servers are probed for no longer one. */
+    m->max_window_tokens = m->window_tokens;
+    return remote_connect(m->encoder, &m->files->tracer, m->window_tokens, err);
 }
 
 /* `*path` is NULL for the built-in model, and may point into `pulled`. */
@@ -148,6 +179,12 @@ scrim_status model_open(model *m, const scrim_options *options, pool *threads, s
     if (m->files == NULL) {
         return error_no_memory(err);
     }
+    if (remote_is_named(options->model)) {
+        return open_remote(m, r, err);
+    }
+    if (options->model_files != NULL) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "--model-files goes with --model URL; to run them here, use --model");
+    }
     CLEANUP(installed_free) installed_model pulled = {0};
     TRY(choose_model(&r.path, &pulled, options->model, err));
     r.f32 |= pulled.needs_f32 && options->precision == NULL;
@@ -172,6 +209,7 @@ scrim_status model_describe(const model *m, buf *out, scrim_error *err)
 {
     TRY(buf_printf(out, err, "%s %d %zu %zu %a %a %a ", SCRIM_VERSION, m->files->f32, m->window_tokens,
                    m->overlap_tokens, (double)m->begin_bias, (double)m->end_bias, (double)m->least_score));
+    TRY(m->files->is_remote ? remote_describe(m->encoder, out, err) : SCRIM_OK);
     if (m->files->tracer.tokenizer != NULL) {
         return checkpoint_describe(&m->files->tracer, out, err);
     }
@@ -180,6 +218,12 @@ scrim_status model_describe(const model *m, buf *out, scrim_error *err)
     unsigned char hash[crypto_generichash_BYTES_MIN];
     (void)crypto_generichash(hash, sizeof hash, (const unsigned char *)tagger.ptr, tagger.len, NULL, 0);
     return BUF_PUSH(out, hash, err);
+}
+
+size_t model_batch_bytes(const model *m)
+{
+    enum { BYTES_PER_TOKEN = 4 };
+    return m->encoder != NULL ? m->encoder->best_batch_tokens * BYTES_PER_TOKEN : 0;
 }
 
 scrim_status model_tokenize(const model *m, buf *tokens, str text, scrim_error *err)

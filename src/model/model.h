@@ -27,6 +27,9 @@ bool model_is_builtin(const scrim_options *options);
 /* Appends bytes that differ between any two models, or ways of reading with one, that could find different spans. */
 MUST_USE scrim_status model_describe(const model *m, buf *out, scrim_error *err);
 
+/* About as much text as fills the encoder's best batch; 0 without an encoder. */
+size_t model_batch_bytes(const model *m);
+
 /* Appends the tokens of `text`, valid UTF-8 of under 4 GiB, to `tokens`. */
 MUST_USE scrim_status model_tokenize(const model *m, buf *tokens, str text, scrim_error *err);
 

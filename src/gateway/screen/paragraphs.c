@@ -15,7 +15,6 @@ enum {
     END_ANYWHERE_BYTES = 6144,
     CONTEXT_BYTES = 192, /* read on each side of new paragraphs */
     TURN_MIN_BYTES = 8192,
-    BYTES_PER_TOKEN = 4,
 };
 
 scrim_status paragraph_reader_init(paragraph_reader *r, const model *m, history *h, scrim_error *err)
@@ -227,7 +226,7 @@ scrim_status paragraphs_read(paragraph_reader *r, paragraph_job *jobs, size_t n_
     if (r->model->encoder == NULL) {
         return SCRIM_OK;
     }
-    size_t turn_bytes = max_size(TURN_MIN_BYTES, r->model->encoder->best_batch_tokens * BYTES_PER_TOKEN);
+    size_t turn_bytes = max_size(TURN_MIN_BYTES, model_batch_bytes(r->model));
     CLEANUP(turn_free) turn t = {.reader = r};
     for (size_t i = 0; i < n_jobs; i++) {
         for (size_t start = 0, end; start < jobs[i].text.len; start = end) {
