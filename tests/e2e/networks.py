@@ -38,10 +38,14 @@ def reference_network(config, backbone):
 
 
 @torch.no_grad()
-def reference_logits(network, heads, ids, causal=False):
+def hidden_states(network, ids, causal=False):
     """A 4-dimensional mask is used as it is, and one of zeros hides nothing."""
     mask = None if causal else torch.zeros(1, 1, len(ids), len(ids))
-    hidden = network(torch.tensor([ids]), attention_mask=mask).last_hidden_state[0]
+    return network(torch.tensor([ids]), attention_mask=mask).last_hidden_state[0]
+
+
+def reference_logits(network, heads, ids, causal=False):
+    hidden = hidden_states(network, ids, causal)
     logits = hidden @ heads["token_cls_head.weight"].T + heads["token_cls_head.bias"]
     sensitivity = hidden.mean(0) @ heads["sensitivity_head.weight"].T + heads["sensitivity_head.bias"]
     return logits.numpy(), sensitivity.item()

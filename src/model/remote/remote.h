@@ -6,9 +6,9 @@
 #include "model/encoder.h"
 
 /* Whether a value of --model names servers. */
-static inline bool remote_is_named(const char *model)
+static inline bool remote_is_named(const char *value)
 {
-    return model != NULL && strstr(model, "://") != NULL;
+    return value != NULL && strstr(value, "://") != NULL;
 }
 
 /* Checks the URLs of options->model, and connects to none. `*out` is set also after a failure, and is to be closed. */
