@@ -4,6 +4,7 @@
 #   make test   installs what is missing, and runs the unit tests, plain and sanitized, then the end-to-end tests
 #   make lint   installs what is missing, and checks format, C and Python
 #   make test-agents  installs Claude Code, Codex and aider under build/, and tries each through `scrim run`
+#   make test-servers installs llama-server and vLLM under build/, and compares each with the native engine
 #   make cuda   build/cuda/scrim, which has --device cuda; needs the CUDA toolkit (docs/gpu.md)
 
 BUILD ?= build
@@ -18,8 +19,11 @@ compile = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && cmake --
 # Real clients get a network that has only loopback, which takes Linux's namespaces.
 cut_off = SCRIM_BUILD=$(BUILD) unshare --map-root-user --net
 clients = tests/e2e/gateway/clients
+can_cut_off := $(shell unshare --map-root-user --net echo ok 2>/dev/null)
+# llama-server installs in seconds, so `make test` runs it where it can.
+quick_servers = $(and $(can_cut_off),$(shell command -v micromamba),llama)
 
-.PHONY: all run test test-agents lint cuda test-cuda clean
+.PHONY: all run test test-agents test-servers lint cuda test-cuda clean
 .NOTPARALLEL:
 
 all:
@@ -38,8 +42,8 @@ test:
 	cd $(BUILD) && ctest --output-on-failure --parallel $(JOBS)
 	$(call compile,$(BUILD)/sanitized,-DSCRIM_TESTS=ON -DSCRIM_SANITIZE=ON -DCMAKE_C_FLAGS_RELEASE=-O1)
 	cd $(BUILD)/sanitized && ctest --output-on-failure --parallel $(JOBS)
-	SCRIM_BUILD=$(BUILD) $(VENV)/bin/python -m pytest
-ifeq ($(shell unshare --map-root-user --net echo ok 2>/dev/null),ok)
+	SCRIM_BUILD=$(BUILD) SCRIM_SERVERS=$(quick_servers) $(VENV)/bin/python -m pytest
+ifeq ($(can_cut_off),ok)
 	$(cut_off) $(VENV)/bin/python -m pytest $(clients)/test_sdks.py
 else
 	@echo "The SDKs were not tried: this system gives no network namespace to run them in."
@@ -51,6 +55,12 @@ test-agents:
 	@$(MAKE) all
 	scripts/agents.sh $(VENV)/bin/python $(BUILD)/agents
 	$(cut_off) $(VENV)/bin/python -m pytest $(clients)/test_agents.py
+
+test-servers:
+	@scripts/packages.sh install build python
+	@scripts/venv.sh $(VENV)
+	@$(MAKE) all
+	SCRIM_BUILD=$(BUILD) SCRIM_SERVERS="llama vllm" $(VENV)/bin/python -m pytest -s tests/e2e/test_real_servers.py
 
 lint:
 	@scripts/packages.sh install build test python lint

@@ -44,9 +44,8 @@ class ModelServer(Upstream):
         pass
 
     def respond(self, request):
-        if self.api_key and self.guards(request.path):
-            if request.headers["Authorization"] != f"Bearer {self.api_key}":
-                return as_reply({"error": "Unauthorized"}, 401)
+        if self.api_key and self.guards(request.path) and request.headers["Authorization"] != f"Bearer {self.api_key}":
+            return as_reply({"error": "Unauthorized"}, 401)
         if (request.method, request.path) == ("GET", "/v1/models"):
             return as_reply({"object": "list", "data": [self.card()]})
         if (request.method, request.path) == ("POST", self.route):
