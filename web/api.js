@@ -76,7 +76,7 @@ async function readLines(response, onLine) {
   }
 }
 
-/** Holds the stream of news open, which is what makes requests wait for this page. Returns once the token is refused. */
+/** Holds the stream of news open, which makes requests wait for this page. Returns once the token is refused. */
 export async function follow(onNews, onLost) {
   for (;;) {
     try {

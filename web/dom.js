@@ -5,7 +5,12 @@ const TOAST_MILLISECONDS = 6000;
 // For whatever holds the user's text: a spelling checker may send it away, and a form's memory writes it to disk.
 export const PRIVATE = { spellcheck: "false", autocomplete: "off", writingsuggestions: "false", "data-gramm": "false" };
 
-const present = (children) => children.flat().filter((child) => child || child === 0);
+/** One at a time, since a long text has more pieces than a call can have arguments. */
+function append(node, children) {
+  for (const child of children.flat().filter((candidate) => candidate || candidate === 0)) {
+    node.append(child);
+  }
+}
 
 /** el("p.note", {title, onclick}, ...children). The attributes may be left out, and a child may be false or a list. */
 export function el(selector, ...rest) {
@@ -20,12 +25,13 @@ export function el(selector, ...rest) {
       node.setAttribute(name, value);
     }
   }
-  node.append(...present(rest));
+  append(node, rest);
   return node;
 }
 
 export function fill(node, ...children) {
-  node.replaceChildren(...present(children));
+  node.replaceChildren();
+  append(node, children);
 }
 
 export function keyCap(name) {

@@ -26,7 +26,8 @@ export function windowsAround(text, anchors) {
   const windows = [];
   for (const anchor of anchors.toSorted((a, b) => a.start - b.start)) {
     const start = anchor.start - CONTEXT < SHORTEST_FOLD ? 0 : edgeBefore(text, anchor.start - CONTEXT);
-    const end = text.length - anchor.end - CONTEXT < SHORTEST_FOLD ? text.length : edgeAfter(text, anchor.end + CONTEXT);
+    const reach = anchor.end + CONTEXT;
+    const end = text.length - reach < SHORTEST_FOLD ? text.length : edgeAfter(text, reach);
     const last = windows.at(-1);
     if (last && start - last.end < SHORTEST_FOLD) {
       last.end = Math.max(last.end, end);

@@ -46,12 +46,16 @@ export function step(text, at, direction, granularity) {
   return (direction > 0 ? edges.find((edge) => edge > at) : edges.findLast((edge) => edge < at)) ?? at;
 }
 
-/** Gives the place in one text that matches `at` in another. Each pair is [range here, range there], in order. */
-export function across(pairs, at) {
+function placeAcross(pairs, at) {
   const pair = pairs.findLast(([here]) => here.start <= at);
   if (!pair) {
     return at;
   }
   const [here, there] = pair;
   return at < here.end ? there.start : there.end + (at - here.end);
+}
+
+/** Gives the range of another text that matches one here. Each pair is [range here, range there], in order. */
+export function across(pairs, { start, end }) {
+  return { start: placeAcross(pairs, start), end: placeAcross(pairs, end) };
 }

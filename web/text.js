@@ -1,5 +1,5 @@
 // Shows the user's text with marks on it, and tells which part is selected. Offsets count UTF-16 units.
-import { el, PRIVATE } from "./dom.js";
+import { el, fill, PRIVATE } from "./dom.js";
 import { UNFOLD_STEP } from "./folds.js";
 import { CATEGORIES, count, provenance } from "./names.js";
 import { inUnits } from "./offsets.js";
@@ -73,22 +73,27 @@ function withCaret(label) {
     "aria-multiline": "true",
     "aria-label": label,
     onbeforeinput: (event) => event.preventDefault(),
-    // What an input method types cannot be turned down, but leaving the block ends it.
-    oncompositionstart: (event) => event.currentTarget.blur(),
   };
 }
 
-function block({ text, marks, label }, { start, end }) {
-  const node = el(".block", label ? withCaret(label) : {});
-  const add = (nodes) => nodes.forEach((child) => node.append(child));
+function marked({ text, marks }, { start, end }) {
+  const parts = [];
   let at = start;
   for (const mark of marks.filter((m) => m.start < end && m.end > start)) {
     const from = Math.max(mark.start, start);
-    add(visible(text, at, from));
+    parts.push(visible(text, at, from));
     at = Math.min(mark.end, end);
-    node.append(el("mark", mark.attributes, visible(text, from, at)));
+    parts.push(el("mark", mark.attributes, visible(text, from, at)));
   }
-  add(visible(text, at, end));
+  return [...parts, visible(text, at, end)].flat();
+}
+
+function block(view, range) {
+  const node = el(".block", view.label ? withCaret(view.label) : {});
+  const draw = () => fill(node, marked(view, range));
+  // What an input method types cannot be turned down, so it is undone.
+  node.addEventListener("input", draw);
+  draw();
   return node;
 }
 

@@ -8,6 +8,8 @@ import { Review } from "./review.js";
 // Keys and clicks count only after a pause this long. Before it, they were meant for whatever was there.
 const QUIET_MILLISECONDS = 600;
 const TICK_MILLISECONDS = 250;
+// How far the page's countdown may be behind the gateway's.
+const LAG_MILLISECONDS = 2000;
 const MODIFIERS = ["Shift", "Control", "Alt", "Meta"];
 
 const dialog = el("dialog.consent", { "aria-labelledby": "question", "aria-describedby": "doubts" });
@@ -106,7 +108,7 @@ export function setWaiting(ids) {
     return;
   }
   if (review && !isAnswering) {
-    const isLate = performance.now() > review.deadline - TICK_MILLISECONDS;
+    const isLate = performance.now() > review.deadline - LAG_MILLISECONDS;
     toast(isLate ? "Time ran out, so the request went on with all findings masked." : "That request no longer waits.");
   }
   if (ids.length > 0) {

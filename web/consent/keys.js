@@ -13,7 +13,7 @@ const ANYWHERE = {
 };
 
 // The arrows are the caret's there.
-const IN_TEXT = { enter: ["maskSelection"], escape: ["leaveText"] };
+const IN_TEXT = { enter: ["finishText"], escape: ["leaveText"] };
 
 const OUTSIDE_TEXT = {
   enter: ["answer", "send"],

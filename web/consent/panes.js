@@ -21,9 +21,11 @@ export class Panes {
 
   markOf(span) {
     const { draft } = this;
-    const classes = [span.finding?.unsure && "unsure", !span.isMasked && "unmasked", span === draft.current && "current"];
+    const classes = { unsure: span.finding?.unsure, unmasked: !span.isMasked, current: span === draft.current };
     const attributes = {
-      class: classes.filter(Boolean).join(" "),
+      class: Object.keys(classes)
+        .filter((name) => classes[name])
+        .join(" "),
       "data-category": draft.categoryOf(span),
       "data-score": span.finding?.source === "model" || span.finding?.unsure ? score(span.finding) : undefined,
       onclick: () => getSelection().isCollapsed && this.onPick(span),
@@ -58,23 +60,25 @@ export class Panes {
       this.text,
       masked.spans.map((span) => span.found),
     );
-    this.preview = { text: masked.text, marks, pairs: originals.map((original, i) => [original, marks[i]]) };
+    const forth = originals.map((original, i) => [original, marks[i]]);
+    this.preview = { text: masked.text, marks, forth, back: forth.map((pair) => pair.toReversed()) };
     this.drawPreview(this.windows());
   }
 
   /** It is folded at the same places as the original. */
   drawPreview(windows) {
     if (this.preview) {
-      const { text, marks, pairs } = this.preview;
-      const carry = (by, { start, end }) => ({ start: across(by, start), end: across(by, end) });
-      const back = pairs.map(([here, there]) => [there, here]);
-      const onUnfold = (range) => this.unfold(carry(back, range));
-      fill(this.sent, markedText({ text, marks, windows: windows.map((range) => carry(pairs, range)), onUnfold }));
+      const { text, marks, forth, back } = this.preview;
+      const onUnfold = (range) => this.unfold(across(back, range));
+      fill(this.sent, markedText({ text, marks, windows: windows.map((range) => across(forth, range)), onUnfold }));
     }
   }
 
+  /** A range of the original, in whichever pane it was selected. */
   selected() {
-    return selectedIn(this.original, this.text);
+    const inPreview = this.preview && selectedIn(this.sent, this.preview.text);
+    const range = selectedIn(this.original, this.text) ?? (inPreview && across(this.preview.back, inPreview));
+    return range && range.start < range.end ? range : null;
   }
 
   placeCaret(at) {

@@ -11,7 +11,10 @@ const HURRY_SECONDS = 20;
 
 function doubts({ texts, unreads }) {
   const nUnsure = texts.flatMap((text) => text.findings).filter((finding) => finding.unsure).length;
-  const parts = [nUnsure > 0 && `is unsure of ${count(nUnsure, "span")}`, unreads.length > 0 && "cannot read all of it"];
+  const parts = [
+    nUnsure > 0 && `is unsure of ${count(nUnsure, "span")}`,
+    unreads.length > 0 && "cannot read all of it",
+  ];
   return `Scrim ${parts.filter(Boolean).join(", and ")}.`;
 }
 
@@ -180,6 +183,11 @@ export class Review {
       this.edit(() => this.draft.add(...this.selection));
       this.leaveText();
     }
+  }
+
+  finishText() {
+    this.maskSelection();
+    this.leaveText();
   }
 
   toggleUnreads() {

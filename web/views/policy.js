@@ -48,7 +48,7 @@ function behaviour({ gateway, rules_only, version }) {
   ];
 }
 
-function destinations({ destinations: to, gate }) {
+function places({ destinations: to, gate }) {
   const limits = `from sensitivity ${gate.local_sensitivity.toFixed(2)}, or ${count(gate.local_findings, "finding")}`;
   return [
     ["OpenAI", el("code", to.openai)],
@@ -61,13 +61,14 @@ function destinations({ destinations: to, gate }) {
 
 export const refresh = reporting(async () => {
   const policy = await call("policy");
+  const settings = [card("Gateway", null, facts(behaviour(policy))), card("Destinations", null, facts(places(policy)))];
   fill(
     content,
     card("By score", "The model scores each span from 0 to 1. A rule's match scores 1.", scale(policy.gate)),
     el(
       ".pair.top",
-      card("By category", "An action set here holds for every finding above the threshold.", facts(actions(policy.kinds))),
-      el(".view", card("Gateway", null, facts(behaviour(policy))), card("Destinations", null, facts(destinations(policy)))),
+      card("By category", "An action holds for every finding above the threshold.", facts(actions(policy.kinds))),
+      el(".view", settings),
     ),
   );
 });

@@ -6,7 +6,7 @@ import { visible } from "../text.js";
 
 const LISTS = [
   { list: "deny", name: "Always mask", words: "Whole words, in any case.", hint: "A code word", hasCategory: true },
-  { list: "allow", name: "Always allow", words: "Sent as they are, whatever Scrim finds.", hint: "A value that is public" },
+  { list: "allow", name: "Always allow", words: "Sent as they are, even if found.", hint: "A value that is public" },
   { list: "pattern", name: "Patterns", words: "Every match is masked.", hint: "TICKET-\\d{6}", hasCategory: true },
   { list: "env_file", name: ".env files", words: "Their values are masked as credentials.", hint: "/path/to/.env" },
 ];

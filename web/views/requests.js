@@ -32,7 +32,7 @@ function total(kinds) {
 function chips(kinds) {
   return Object.keys(CATEGORIES).map((category) => {
     const n = total(kinds.filter((kind) => kind.category === category));
-    return n > 0 && categoryChip(category, el("b", n));
+    return n > 0 && categoryChip(category, el("b", n.toLocaleString("en")));
   });
 }
 

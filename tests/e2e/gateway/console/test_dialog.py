@@ -95,6 +95,29 @@ def test_unmask_select_and_say_always_by_mouse(page, post, upstream):
     assert shape(upstream.last.text("Next")) == f"Next: [ID], {OTHER_EMAIL}"
 
 
+def test_a_word_can_be_selected_in_what_will_be_sent(page, post, upstream):
+    sent = post(PROMPT)
+    block = armed(page).locator(".sent .block")
+    block.evaluate("""block => {
+        const node = block.lastChild.firstChild;
+        getSelection().setBaseAndExtent(node, node.data.indexOf("Heron"), node, node.data.indexOf("today"));
+    }""")
+    press(page, "m")
+    assert send(page, sent, upstream) == MASKED.replace("Heron 🎉", "[ID]")
+
+
+def test_an_input_method_cannot_change_the_text(page, post, upstream):
+    sent = post(PROMPT)
+    dialog = armed(page)
+    press(page, "t")
+    browser = page.context.new_cdp_session(page)
+    browser.send("Input.imeSetComposition", {"text": "かな", "selectionStart": 2, "selectionEnd": 2})
+    browser.send("Input.insertText", {"text": "仮名"})
+    assert dialog.locator(".original .text").text_content() == PROMPT
+    press(page, "Escape")
+    assert send(page, sent, upstream) == MASKED
+
+
 def test_cancel_then_keep_the_next_one_local(page, post, desk, upstream, local):
     first = post(PROMPT)
     armed(page)
