@@ -21,16 +21,17 @@ static const cli_choice formats[] = {
     {"yaml", SCRIM_FORMAT_YAML}, {"yml", SCRIM_FORMAT_YAML},   {0},
 };
 
-static scrim_format choose_format(const cli_choice *given, const char *path)
+scrim_format mask_format(const cli *c)
 {
-    const char *dot = strrchr(path, '.');
+    const cli_choice *given = c->settings.format;
+    const char *dot = strrchr(cli_path(c, 0), '.');
     const cli_choice *format = given == NULL && dot != NULL ? choice_find(formats, dot + 1) : given;
     return format != NULL ? (scrim_format)format->value : SCRIM_FORMAT_TEXT;
 }
 
-static scrim_style choose_style(const cli_choice *given)
+scrim_style mask_style(const cli *c)
 {
-    return given != NULL ? (scrim_style)given->value : SCRIM_STYLE_NUMBERED;
+    return c->settings.style != NULL ? (scrim_style)c->settings.style->value : SCRIM_STYLE_NUMBERED;
 }
 
 scrim_status mask_scan(cli *c, scrim_error *err)
@@ -39,25 +40,29 @@ scrim_status mask_scan(cli *c, scrim_error *err)
     TRY(cli_load_config(c, err));
     TRY(cli_open_text(c, cli_path(c, 0), err));
     TRY(text_check_writable(c->text, err));
-    TRY(choose_style(s->style) != SCRIM_STYLE_REDACT ? scrim_vault_open(&c->vault, s->vault, err) : SCRIM_OK);
+    TRY(mask_style(c) != SCRIM_STYLE_REDACT ? scrim_vault_open(&c->vault, s->vault, err) : SCRIM_OK);
     TRY(cli_open_detector(c, err));
     return cli_scan(c, err);
 }
 
-scrim_status mask_write(cli *c, scrim_error *err)
+scrim_status mask_choose(cli *c, scrim_error *err)
 {
-    const cli_settings *s = &c->settings;
     buf *findings = &c->result->findings;
     TRY(dump_find(findings, c->text, err));
     gate_drop_passed(&c->config.policy, findings);
     findings_merge(findings);
-    return scrim_mask(c->vault, cli_writer(c), c->text, c->result, choose_style(s->style),
-                      choose_format(s->format, cli_path(c, 0)), err);
+    return SCRIM_OK;
+}
+
+scrim_status mask_write(cli *c, scrim_error *err)
+{
+    return scrim_mask(c->vault, cli_writer(c), c->text, c->result, mask_style(c), mask_format(c), err);
 }
 
 static scrim_status run_mask(cli *c, scrim_error *err)
 {
     TRY(mask_scan(c, err));
+    TRY(mask_choose(c, err));
     return mask_write(c, err);
 }
 

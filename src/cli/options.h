@@ -69,7 +69,7 @@ extern const cli_option vault_options[];
 
 typedef struct cli cli;
 
-enum { MAX_OPTION_LISTS = 4 };
+enum { MAX_OPTION_LISTS = 5 };
 
 typedef struct {
     const char *name;

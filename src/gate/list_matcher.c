@@ -43,6 +43,17 @@ void list_matcher_free(list_matcher *m)
     buf_free(&m->description);
 }
 
+str list_trim(str s)
+{
+    while (s.len > 0 && (unsigned char)s.ptr[0] <= ' ') {
+        s = str_slice(s, 1, s.len);
+    }
+    while (s.len > 0 && (unsigned char)s.ptr[s.len - 1] <= ' ') {
+        s.len--;
+    }
+    return s;
+}
+
 scrim_status list_fold_case(buf *out, str text, scrim_error *err)
 {
     out->len = 0;
@@ -58,7 +69,7 @@ scrim_status list_fold_case(buf *out, str text, scrim_error *err)
 
 /* ---- Adding ---- */
 
-static scrim_finding finding_of(scrim_category category, size_t start, size_t end)
+scrim_finding list_finding(scrim_category category, size_t start, size_t end)
 {
     return (scrim_finding){.start = start,
                            .end = end,
@@ -79,7 +90,7 @@ static scrim_status describe(list_matcher *m, list_type type, str text, scrim_er
 
 static scrim_status add_value(hashed_set *set, str value, scrim_category category, scrim_error *err)
 {
-    scrim_finding as = finding_of(category, 0, value.len);
+    scrim_finding as = list_finding(category, 0, value.len);
     return hashed_set_add(set, hashed_set_hash(set, value), &as, err);
 }
 
@@ -96,8 +107,9 @@ static scrim_status add_words(hashed_set *set, const list_entry *e, scrim_error 
             return error_no_memory(err);
         }
         CLEANUP(buf_free) buf owned = {.ptr = (char *)form, .len = (size_t)len, .capacity = (size_t)len};
-        TRY(list_fold_case(&lower, buf_view(&owned), err));
-        TRY(add_value(set, buf_view(&lower), e->category, err));
+        bool keeps_case = e->type == LIST_ENV_FILE;
+        TRY(keeps_case ? SCRIM_OK : list_fold_case(&lower, buf_view(&owned), err));
+        TRY(add_value(set, buf_view(keeps_case ? &owned : &lower), e->category, err));
     }
     return SCRIM_OK;
 }
@@ -138,7 +150,7 @@ static scrim_status add_secret(void *context, str value, scrim_error *err)
 {
     list_matcher *m = context;
     TRY(describe(m, LIST_ENV_FILE, value, err));
-    return add_value(&m->secrets, value, SCRIM_SECRET, err);
+    return add_words(&m->secrets, &(list_entry){.type = LIST_ENV_FILE, .text = value, .category = SCRIM_SECRET}, err);
 }
 
 static scrim_status open_env_file(scrim_text **out, const char *path, file_state state, scrim_error *err)
@@ -151,7 +163,7 @@ static scrim_status open_env_file(scrim_text **out, const char *path, file_state
     }
     scrim_status status = scrim_text_from_file(out, path, NULL, err);
     if (status == SCRIM_ERR_TEXT) {
-        return error_set(err, SCRIM_ERR_ARGUMENT, "the denied .env file %s is not UTF-8; save it as that", path);
+        return error_set(err, status, "the denied .env file %s is not UTF-8; save it as that", path);
     }
     return status;
 }
@@ -226,7 +238,7 @@ static scrim_status search_pattern(const pattern *p, buf *found, str text, scrim
                              "one of your own patterns could not finish on this text; see them with `scrim deny`, and "
                              "make it simpler");
         }
-        scrim_finding f = finding_of(p->category, matched[0], matched[1]);
+        scrim_finding f = list_finding(p->category, matched[0], matched[1]);
         TRY(BUF_PUSH(found, f, err));
         at = f.end;
     }

@@ -76,17 +76,6 @@ scrim_status lists_refresh(word_lists *l, scrim_error *err)
 
 /* ---- Changing them ---- */
 
-static str trim(str s)
-{
-    while (s.len > 0 && (unsigned char)s.ptr[0] <= ' ') {
-        s = str_slice(s, 1, s.len);
-    }
-    while (s.len > 0 && (unsigned char)s.ptr[s.len - 1] <= ' ') {
-        s.len--;
-    }
-    return s;
-}
-
 static scrim_status check_text(const list_entry *e, scrim_error *err)
 {
     CLEANUP(text_close_at) scrim_text *text = NULL;
@@ -127,7 +116,7 @@ static scrim_status tidy(tidy_entry *out, const list_entry *given, scrim_error *
     list_entry *e = &out->entry;
     *e = *given;
     bool is_value = e->type == LIST_ALLOW || e->type == LIST_DENY;
-    e->text = is_value ? trim(e->text) : e->text;
+    e->text = is_value ? list_trim(e->text) : e->text;
     TRY(check_text(e, err));
     if (e->type != LIST_ENV_FILE) {
         return is_value ? list_fold_case(&out->identity, e->text, err) : buf_append(&out->identity, e->text, err);

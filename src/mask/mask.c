@@ -1,6 +1,7 @@
 /* scrim_mask: plan the edits, commit their values, and only then write. */
 #include "base/map.h"
 #include "base/text.h"
+#include "mask/foresee.h"
 #include "mask/plan.h"
 #include "mask/vault.h"
 
@@ -37,13 +38,18 @@ static scrim_status issue_names(masking *m, scrim_vault *vault, scrim_error *err
     return SCRIM_OK;
 }
 
-static scrim_status name_edits(masking *m, scrim_vault *vault, scrim_error *err)
+static scrim_status name_edits(masking *m, scrim_vault *vault, bool is_trial, scrim_error *err)
 {
     size_t n_edits = BUF_COUNT(&m->edits, edit);
     TRY(buf_resize(&m->names, n_edits, sizeof(placeholder), err));
     if (m->style != SCRIM_STYLE_REDACT && n_edits > 0) {
         TRY(vault_begin(vault, VAULT_WRITE, err));
-        return vault_end(vault, issue_names(m, vault, err), err);
+        scrim_status status = issue_names(m, vault, err);
+        if (is_trial) {
+            (void)!vault_end(vault, SCRIM_ERR_ARGUMENT, NULL); /* any failure undoes the work */
+            return status;
+        }
+        return vault_end(vault, status, err);
     }
     for (size_t i = 0; i < n_edits; i++) {
         BUF_ITEMS(&m->names, placeholder)[i] = placeholder_redacted(BUF_ITEMS(&m->edits, edit)[i].tag);
@@ -51,14 +57,19 @@ static scrim_status name_edits(masking *m, scrim_vault *vault, scrim_error *err)
     return SCRIM_OK;
 }
 
+static spelling spell(const masking *m, size_t index)
+{
+    const placeholder *name = &BUF_ITEMS(&m->names, placeholder)[index];
+    return BUF_ITEMS(&m->edits, edit)[index].is_number ? placeholder_spell_number(name, m->style != SCRIM_STYLE_REDACT)
+                                                       : placeholder_spell(name, m->format);
+}
+
 static scrim_status write_masked(const masking *m, text_output *output, scrim_error *err)
 {
     size_t at = 0;
     for (size_t i = 0; i < BUF_COUNT(&m->edits, edit); i++) {
         const edit *e = &BUF_ITEMS(&m->edits, edit)[i];
-        const placeholder *name = &BUF_ITEMS(&m->names, placeholder)[i];
-        spelling spelt = e->is_number ? placeholder_spell_number(name, m->style != SCRIM_STYLE_REDACT)
-                                      : placeholder_spell(name, m->format);
+        spelling spelt = spell(m, i);
         TRY(text_output_copy(output, m->text, at, e->start, err));
         TRY(text_output_write(output, str_from(spelt.text), err));
         at = e->end;
@@ -81,6 +92,20 @@ scrim_status scrim_mask(scrim_vault *vault, scrim_writer out, scrim_text *text, 
     TRY(text_output_open(&output, out, text, err));
     CLEANUP(masking_free) masking m = {.text = text, .style = style, .format = format};
     TRY(plan_edits(&m.edits, text, result, format, restorable, err));
-    TRY(name_edits(&m, vault, err));
+    TRY(name_edits(&m, vault, false, err));
     return write_masked(&m, output, err);
+}
+
+scrim_status mask_foresee(scrim_vault *vault, buf *swaps, scrim_text *text, const scrim_result *result,
+                          scrim_style style, scrim_format format, scrim_error *err)
+{
+    CLEANUP(masking_free) masking m = {.text = text, .style = style, .format = format};
+    TRY(plan_edits(&m.edits, text, result, format, style != SCRIM_STYLE_REDACT, err));
+    TRY(name_edits(&m, vault, true, err));
+    for (size_t i = 0; i < BUF_COUNT(&m.edits, edit); i++) {
+        const edit *e = &BUF_ITEMS(&m.edits, edit)[i];
+        swap next = {e->start, e->end, spell(&m, i)};
+        TRY(BUF_PUSH(swaps, next, err));
+    }
+    return SCRIM_OK;
 }

@@ -26,6 +26,7 @@ class Scrim:
         """`stdin` is bytes or an open file, `env` adds variables, and `options` go to subprocess.run."""
         source = {"input": stdin} if isinstance(stdin, bytes) else {"stdin": stdin}
         defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": HANG_SECONDS}
+        defaults["start_new_session"] = True  # or `scrim gate` would ask whoever runs the tests
         return subprocess.run(self.command(*args), env=self.env | (env or {}), **(source | defaults | options))
 
     def ok(self, *args, **options) -> bytes:

@@ -5,7 +5,21 @@ from pathlib import Path
 
 import pytest
 
-COMMANDS = ["scan", "mask", "gate", "restore", "serve", "run", "console", "forget", "pull", "bench"]
+COMMANDS = [
+    "scan",
+    "mask",
+    "gate",
+    "restore",
+    "serve",
+    "run",
+    "console",
+    "log",
+    "allow",
+    "deny",
+    "forget",
+    "pull",
+    "bench",
+]
 
 
 def test_version_is_printed(scrim):
@@ -59,6 +73,11 @@ def test_every_option_is_in_the_reference(scrim, command):
         (["mask", "--vault", "../other"], "vault"),
         (["mask", "a", "b"], "one file at a time"),
         (["forget", "tickets"], "takes only options"),
+        *[(["log", "--since", when], "--since takes") for when in ["2", "-2h", "2y", "2026-02-30", "01-02-26"]],
+        (["deny", "--category", "pets", "Rex"], "use one of private_person"),
+        (["deny", "--env-file", "--pattern", "x"], "neither"),
+        (["deny", "--pattern"], "name a pattern"),
+        (["allow", "--remove"], "name a value"),
         (["bench", "--rules-only"], "times a model"),
         *[(["scan", f"--threads={n}"], "whole number") for n in ["0", "-1", "2x", " 2", "1.5", "9" * 30]],
     ],

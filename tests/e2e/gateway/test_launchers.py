@@ -214,3 +214,8 @@ def test_command_line_that_cannot_be_covered_is_refused(user, command, words):
 def test_file_that_cannot_be_covered_is_refused(user, command, file, text, words):
     user.write(file, text)
     assert words in user.is_refused(*command.split())
+
+
+def test_aider_is_named_in_the_log(user, upstream):
+    user.runs("--upstream", upstream.url, "aider", ASK="OPENAI_BASE_URL")
+    assert json.loads(user.scrim.ok("log", "--json"))["client"] == "aider"

@@ -1,4 +1,4 @@
-foreach(name escapes history known marks paragraphs values)
+foreach(name escapes history known marks paragraphs recent trail values)
   scrim_unit_test(${name} USES gateway)
 endforeach()
 
