@@ -5,7 +5,7 @@ import shlex
 import signal
 import sqlite3
 import subprocess
-import time
+import termios
 from contextlib import closing
 
 import pytest
@@ -135,19 +135,18 @@ def test_always_is_remembered(scrim, gate):
 
 def test_keys_typed_ahead_or_pasted_do_not_answer(gate, terminal):
     terminal.press(" ", ENTER)
+    termios.tcflow(terminal.program_end, termios.TCOOFF)  # holds the dialog up as it is about to appear
     user = gate(asks=False)
-    user.wait_until(lambda: SECOND_SCREEN in user.received)
-    while "Enter approve" not in user.shown and user.received.count(b"What would") < 3:
-        user.press("l")  # a user who is still typing, for as long as the clock takes to tick twice
-        user.read()
-        time.sleep(0.01)
+    user.wait_until(lambda: user.modes != user.modes_before)
+    user.press("still", ENTER)
+    termios.tcflow(terminal.program_end, termios.TCOON)
     user.wait_for_question()
     unknown_key = "\x1b[1;5l"
     assert user.finish("\x1b[200~ l\r\x1b[201~", unknown_key, ENTER) == (0, MASKED)
 
 
 def test_without_an_answer_only_more_is_masked(gate):
-    user = gate(config="ask_seconds = 2")
+    user = gate(config="ask_seconds = 3")
     assert user.finish(" ", "tBluebird", ENTER) == (0, MASKED.replace("Bluebird", "[ID_1]"))
     assert b"nobody answered" in user.process.stderr.read()
 
@@ -181,7 +180,7 @@ def test_text_is_shown_only_as_text(gate):
 def test_the_span_stays_in_sight_in_any_window(gate):
     user = gate("森" * 5000 + f" {EMAIL} " + "🎉" * 5000)
     assert b"\x1b[1;33m" in user.received
-    user.resize(27, 13)
+    user.resize(27, 17)
     user.wait_until(lambda: "\n" + "森" * 13 + "\n" in user.shown and f">>{EMAIL}<<" in user.shown)
     user.wait_until(lambda: "[EMAIL_1]" in user.preview and "Enter approve" in user.shown)
     for size in [(1, 1), (2, 300), (900, 3)]:

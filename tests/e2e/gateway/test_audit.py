@@ -10,10 +10,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from .dialects import DIALECTS, Assistant, Request, User
+from .dialects import CHAT, Assistant, Request, User
 from .values import CARD, EMAIL, NAME, OTHER_EMAIL, OTHER_NAME, PASSWORD, SSN, shape, traces
 
-CHAT = DIALECTS[0]
 DAY_MS = 24 * 3600 * 1000
 
 
