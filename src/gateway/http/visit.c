@@ -164,6 +164,14 @@ static ssize_t give_stream(void *context, uint64_t position, char *to, size_t ro
     return (ssize_t)n;
 }
 
+/* LiteLLM, which aider uses, takes Anthropic's 403 for a broken connection and retries for a minute. */
+static unsigned refusal_status(const visit *v)
+{
+    const char *agent = headers_find(&v->in.headers, "user-agent");
+    bool is_litellm = agent != NULL && str_starts_with(str_from(agent), STR("litellm/"));
+    return is_litellm ? MHD_HTTP_BAD_REQUEST : provider_refusal_status(v->in.provider);
+}
+
 static enum MHD_Result relay_reply(visit *v, bool is_local)
 {
     relay *y = &v->relay;
@@ -181,8 +189,7 @@ static enum MHD_Result relay_reply(visit *v, bool is_local)
     if (client_is_gone(v->client)) {
         return MHD_NO;
     }
-    return fail(v, y->state == RELAY_BROKEN ? MHD_HTTP_BAD_GATEWAY : provider_refusal_status(v->in.provider),
-                &y->fault);
+    return fail(v, y->state == RELAY_BROKEN ? MHD_HTTP_BAD_GATEWAY : refusal_status(v), &y->fault);
 }
 
 /* ---- The request ---- */
@@ -244,7 +251,7 @@ static enum MHD_Result finish_request(visit *v)
     }
     if (v->out.to == NULL) {
         report(v, &v->shared->n_rejected, decided.message);
-        return answer_error(v, provider_refusal_status(v->in.provider), decided.message);
+        return answer_error(v, refusal_status(v), decided.message);
     }
     return relay_reply(v, decided.action == ACTION_LOCAL);
 }

@@ -262,3 +262,9 @@ def test_a_dumps_ordinary_values_are_private_only_in_the_dump(gateway, upstream)
     reply = gateway.ask(CHAT, *OPENING, Result(DUMP), GO_ON)
     gateway.ask(CHAT, *OPENING, Result(DUMP), GO_ON, *reply, User("Start it with #!/bin/bash"))
     assert upstream.last.after("Start it with ") == "#!/bin/bash"
+
+
+def test_litellm_is_refused_with_the_status_that_it_does_not_retry(gateway, dialect):
+    request = dialect.request(User(f"My SSN is {SSN}"))
+    request.headers["User-Agent"] = "litellm/1.0"
+    assert gateway.send(request).status == 400
