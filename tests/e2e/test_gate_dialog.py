@@ -180,7 +180,7 @@ def test_text_is_shown_only_as_text(gate):
 def test_the_span_stays_in_sight_in_any_window(gate):
     user = gate("森" * 5000 + f" {EMAIL} " + "🎉" * 5000)
     assert b"\x1b[1;33m" in user.received
-    user.resize(27, 17)
+    user.resize(27, 22)
     user.wait_until(lambda: "\n" + "森" * 13 + "\n" in user.shown and f">>{EMAIL}<<" in user.shown)
     user.wait_until(lambda: "[EMAIL_1]" in user.preview and "Enter approve" in user.shown)
     for size in [(1, 1), (2, 300), (900, 3)]:

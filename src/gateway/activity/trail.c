@@ -50,8 +50,8 @@ static const char *const queries[N_QUERIES] = {
     [NOTE_TIDIED] = "UPDATE upkeep SET tidied_ms = ?",
     [DELETE_BEFORE] = "DELETE FROM events WHERE time_ms < ?",
     [DELETE_OLDEST] = "DELETE FROM events WHERE id <= (SELECT min(id) + (max(id) - min(id)) / 64 FROM events)",
-    [COUNT_BYTES] = "SELECT page_size * (page_count - freelist_count)"
-                    " FROM pragma_page_size, pragma_page_count, pragma_freelist_count",
+    [COUNT_BYTES] = ("SELECT page_size * (page_count - freelist_count)"
+                     " FROM pragma_page_size, pragma_page_count, pragma_freelist_count"),
     [FIND_START] = "SELECT id FROM events WHERE +time_ms >= ? ORDER BY id DESC LIMIT 1 OFFSET ?",
     [LIST_EVENTS] = "SELECT * FROM events WHERE +time_ms >= ? AND id > ? ORDER BY id LIMIT ?",
     [LIST_KINDS] = "SELECT kind, category, count FROM findings WHERE event = ? ORDER BY count DESC, kind",

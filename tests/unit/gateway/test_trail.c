@@ -37,8 +37,8 @@ static int64_t read_times(size_t n_last, int64_t last)
         assert_ok(trail_read(opened, &cursor, note_time, &times, &err));
     }
     int64_t first = last + 1 - (int64_t)BUF_COUNT(&times, int64_t);
-    for (int64_t time = first; time <= last; time++) {
-        assert_int_equal(BUF_ITEMS(&times, int64_t)[time - first], time);
+    for (size_t i = 0; times.ptr != NULL && i < BUF_COUNT(&times, int64_t); i++) {
+        assert_int_equal(BUF_ITEMS(&times, int64_t)[i], first + (int64_t)i);
     }
     return first;
 }

@@ -1,10 +1,11 @@
 """Requests that wait for consent, answered over HTTP."""
 
 import json
+import re
 
 import pytest
 
-from ..dialects import CHAT, Assistant, Result, User
+from ..dialects import CHAT, Assistant, Request, Result, User
 from ..values import EMAIL, OTHER_EMAIL, PASSWORD, shape, traces
 from .desk import OPENING, PROMPT, Desk, span
 
@@ -24,6 +25,20 @@ def test_the_question_counts_bytes_and_nothing_leaves_before_the_answer(desk, po
     assert sent.result().status == 200
     assert shape(upstream.last.text(OPENING)) == MASKED
     assert desk.send("answer", id=question, choice="send", spans=[]).status == 404
+
+
+def test_the_wait_is_in_the_metrics_and_the_log(scrim, gateway, desk, post):
+    def counts():
+        page = gateway.ok(Request("/metrics", b"", method="GET")).body.decode()
+        return re.findall(r"^scrim_(?:waiting_requests|held_requests_total) (.*)", page, re.M)
+
+    sent = post(PROMPT)
+    (question,) = desk.waiting()
+    assert counts() == ["1", "0"]
+    desk.answer(question, "cancel")
+    sent.result()
+    assert counts() == ["0", "1"]
+    assert re.search(rb"reject .* 1 email \(held \d+ s: you cancelled it\)", scrim.ok("log"))
 
 
 def test_certain_findings_need_no_click(desk, gateway, upstream):
