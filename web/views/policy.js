@@ -43,7 +43,6 @@ function behaviour({ gateway, rules_only, version }) {
     ["Images and other files", badge(gateway.unread)],
     ["Placeholders", gateway.style === "uuid" ? "UUIDs" : sentence(gateway.style)],
     ["Note to the model", gateway.note ? "On" : "Off"],
-    ["No credentials for tools", el("code", gateway.no_credential_tools || "none")],
     ["Version", version],
   ];
 }
@@ -59,6 +58,11 @@ function places({ destinations: to, gate }) {
   ];
 }
 
+function tools({ no_credential_tools }) {
+  const names = no_credential_tools?.match(/[^,\s]+/g) ?? ["None"];
+  return el(".row", ...names.map((name) => el("code.badge", name)));
+}
+
 export const refresh = reporting(async () => {
   const policy = await call("policy");
   const settings = [card("Gateway", null, facts(behaviour(policy))), card("Destinations", null, facts(places(policy)))];
@@ -70,6 +74,7 @@ export const refresh = reporting(async () => {
       card("By category", "An action holds for every finding above the threshold.", facts(actions(policy.kinds))),
       el(".view", settings),
     ),
+    card("Tools that get no credentials", "In their calls, a credential stays a placeholder.", tools(policy.gateway)),
   );
 });
 
