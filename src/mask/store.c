@@ -199,3 +199,17 @@ scrim_status store_empty_log(const store *s, scrim_error *err)
     (void)sqlite3_busy_timeout(s->db, BUSY_TIMEOUT_MS);
     return check(s, code, err);
 }
+
+scrim_status store_checkpoint(const store *s, int max_pages, scrim_error *err)
+{
+    enum { MOMENT_MS = 100 };
+    int n_pages = 0;
+    int code = sqlite3_wal_checkpoint_v2(s->db, "main", SQLITE_CHECKPOINT_PASSIVE, &n_pages, NULL);
+    if (code == SQLITE_OK && n_pages >= max_pages) {
+        (void)sqlite3_busy_timeout(s->db, MOMENT_MS);
+        code = sqlite3_wal_checkpoint_v2(s->db, "main", SQLITE_CHECKPOINT_RESTART, NULL, NULL);
+        (void)sqlite3_busy_timeout(s->db, BUSY_TIMEOUT_MS);
+    }
+    /* Another process is at it, or is reading: the next call makes up for this one. */
+    return code == SQLITE_BUSY ? SCRIM_OK : check(s, code, err);
+}

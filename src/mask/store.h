@@ -51,6 +51,10 @@ void store_finalise(sqlite3_stmt **statement);
 /* Moves the log into the file and empties it, so that deleted rows are in neither. */
 MUST_USE scrim_status store_empty_log(const store *s, scrim_error *err);
 
+/* Syncs the log and moves it into the file. Writers that never pause keep it growing, so once it has `max_pages` they
+ * are made to wait for a moment. */
+MUST_USE scrim_status store_checkpoint(const store *s, int max_pages, scrim_error *err);
+
 /* Fills `err` for contents that cannot be right, and gives its status. */
 scrim_status store_damaged(const store *s, scrim_error *err);
 

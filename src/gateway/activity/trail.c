@@ -9,6 +9,8 @@
 
 #define FILE_NAME "audit/audit.db"
 
+enum { LOG_MAX_PAGES = 2048 };
+
 /* Actions and categories are stored as their numbers. */
 static const store_format trail_format = {
     .noun = "audit trail",
@@ -55,8 +57,8 @@ static const char *const queries[N_QUERIES] = {
     [FIND_START] = "SELECT id FROM events WHERE +time_ms >= ? ORDER BY id DESC LIMIT 1 OFFSET ?",
     [LIST_EVENTS] = "SELECT * FROM events WHERE +time_ms >= ? AND id > ? ORDER BY id LIMIT ?",
     [LIST_KINDS] = "SELECT kind, category, count FROM findings WHERE event = ? ORDER BY count DESC, kind",
-    [SUM_UP] = "SELECT (?1 - time_ms) / ?2, category, sum(count) FROM events JOIN findings ON event = id"
-               " WHERE time_ms > ?1 - ?2 * ?3 AND time_ms <= ?1 GROUP BY 1, 2",
+    [SUM_UP] = ("SELECT (?1 - time_ms) / ?2, category, sum(count) FROM events JOIN findings ON event = id"
+                " WHERE time_ms > ?1 - ?2 * ?3 AND time_ms <= ?1 GROUP BY 1, 2"),
 };
 
 struct trail {
@@ -181,7 +183,7 @@ static scrim_status read_number(trail *t, int64_t *out, sqlite3_stmt *statement,
 
 scrim_status trail_tidy(trail *t, int64_t oldest_ms, size_t max_bytes, scrim_error *err)
 {
-    TRY(store_run(&t->store, "PRAGMA wal_checkpoint(PASSIVE)", err));
+    TRY(store_checkpoint(&t->store, LOG_MAX_PAGES, err));
     TRY(run(t, NOTE_TIDIED, NULL, &(int64_t){trail_now_ms()}, 1, err));
     TRY(run(t, DELETE_BEFORE, NULL, &oldest_ms, 1, err));
     do {
