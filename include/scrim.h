@@ -61,6 +61,17 @@ typedef struct {
     void *context;
 } scrim_writer;
 
+/* Gathers output in memory: start from zero, and give (scrim_writer){scrim_output_write, &output}. No NUL is added. */
+typedef struct {
+    char *bytes; /* NULL while it is empty */
+    size_t len;
+    size_t capacity;
+} scrim_output;
+
+SCRIM_API scrim_status scrim_output_write(void *output, const char *bytes, size_t len, scrim_error *err);
+/* Wipes it, and leaves it empty. */
+SCRIM_API void scrim_output_free(scrim_output *output);
+
 /* ---- Finding ---- */
 
 /* In the order of the model's labels. */
@@ -220,6 +231,34 @@ typedef struct {
 /* Writes `text` with each issued placeholder as its value. Any other is left as it is. */
 SCRIM_API scrim_status scrim_restore(scrim_vault *vault, scrim_writer out, scrim_unknown unknown, scrim_text *text,
                                      scrim_error *err);
+
+/* ---- As the commands do it ---- */
+
+/* A detector that follows the user's configuration, lists and login names. It sees later changes to the lists. */
+typedef struct scrim_gate scrim_gate;
+
+/* The strings are static. */
+typedef struct {
+    const char *action; /* "pass", "mask", "ask", "local" or "reject" */
+    const char *reason; /* for people, and fit to follow "because" */
+    const char *kind;   /* of the finding that decided, or "environment_dump"; NULL if none did */
+    bool may_leave;     /* once it is masked; false for "local" and "reject" */
+} scrim_decision;
+
+/* `config_path` is NULL for the user's config.ini. `options` may be NULL; the configuration sets least_score. */
+SCRIM_API scrim_status scrim_gate_open(scrim_gate **out, const char *config_path, const scrim_options *options,
+                                       scrim_error *err);
+SCRIM_API void scrim_gate_close(scrim_gate *gate);
+
+/* What `scrim scan` finds, and what `scrim gate` decides. */
+SCRIM_API scrim_status scrim_gate_scan(scrim_gate *gate, scrim_result **out, scrim_decision *decision, scrim_text *text,
+                                       scrim_error *err);
+
+/* What `scrim mask` writes, whatever the decision: scrim_mask, but with the values of a dump of the environment, and
+ * without the findings that the configuration passes. */
+SCRIM_API scrim_status scrim_gate_mask(scrim_gate *gate, scrim_vault *vault, scrim_writer out, scrim_text *text,
+                                       const scrim_result *result, scrim_style style, scrim_format format,
+                                       scrim_error *err);
 
 #ifdef __cplusplus
 }

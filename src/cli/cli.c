@@ -1,8 +1,6 @@
 #include "cli/cli.h"
 
 #include "base/file.h"
-#include "detect/adjust.h"
-#include "detect/result.h"
 #include "model/model.h"
 
 #include <unistd.h>
@@ -43,24 +41,6 @@ scrim_status cli_load_config(cli *c, scrim_error *err)
     return SCRIM_OK;
 }
 
-/* A gateway's detector outlives changes to the lists. */
-static scrim_status drop_allowed(void *context, buf *findings, scrim_text *text, scrim_error *err)
-{
-    cli *c = context;
-    TRY(c->is_gateway ? lists_refresh(c->lists, err) : SCRIM_OK);
-    return lists_drop_allowed(c->lists, findings, text, err);
-}
-
-/* A repeat can lie within an allowed value too. */
-static scrim_status follow_wishes(void *context, buf *findings, scrim_text *text, scrim_error *err)
-{
-    cli *c = context;
-    TRY(lists_drop_allowed(c->lists, findings, text, err));
-    TRY(lists_find_denied(c->lists, findings, text, err));
-    gate_untangle(&c->config.policy, findings);
-    return SCRIM_OK;
-}
-
 scrim_status cli_open_detector(cli *c, scrim_error *err)
 {
     if (c->detector != NULL) {
@@ -78,8 +58,8 @@ scrim_status cli_open_detector(cli *c, scrim_error *err)
         progress_show(&c->progress, "Loading the model");
     }
     TRY(scrim_detector_open(&c->detector, &options, err));
-    TRY(detector_add_own_names(c->detector, err));
-    detector_sift_with(c->detector, (findings_sifter){drop_allowed, follow_wishes, c});
+    c->wishes = (user_wishes){&c->config.policy, c->lists, c->is_gateway};
+    TRY(judge_instruct(c->detector, &c->wishes, err));
     progress_erase(&c->progress);
     /* Again, since the time to load says nothing of the time left. */
     progress_start(&c->progress);
@@ -95,10 +75,7 @@ scrim_status cli_scan(cli *c, scrim_error *err)
 
 scrim_status cli_decide(cli *c, gate_decision *out, scrim_text *text, const scrim_result *result, scrim_error *err)
 {
-    gate_facts facts;
-    TRY(gate_observe(&facts, &c->config.policy, text, &result->findings, result->sensitivity, err));
-    *out = gate_decide(&c->config.policy, &facts);
-    return SCRIM_OK;
+    return judge_decide(out, &c->config.policy, text, result, err);
 }
 
 static scrim_status write_output(void *context, const char *bytes, size_t len, scrim_error *err)

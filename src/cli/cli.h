@@ -5,8 +5,7 @@
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "gate/config.h"
-#include "gate/gate.h"
-#include "gate/lists.h"
+#include "gate/judge.h"
 
 enum { EXIT_FOUND = 1, EXIT_ERROR = 2 };
 
@@ -18,6 +17,7 @@ struct cli {
     config config; /* zeroed until cli_load_config */
     bool has_config;
     bool is_gateway;
+    user_wishes wishes; /* for the detector */
     /* Each is NULL until it is asked for, and is released by cli_close. */
     scrim_text *text;
     scrim_vault *vault;

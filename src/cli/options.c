@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum { MAX_COUNT = 1000000000 };
 
@@ -34,25 +33,6 @@ const cli_option vault_options[] = {
     {"vault", OPTION_TEXT, SETS(vault), "NAME", .help = "use this vault, to keep jobs apart (default: default)"},
     {0},
 };
-
-const cli_choice *choice_find(const cli_choice *choices, const char *name)
-{
-    for (const cli_choice *choice = choices; choice->name != NULL; choice++) {
-        if (strcasecmp(choice->name, name) == 0) {
-            return choice;
-        }
-    }
-    return NULL;
-}
-
-scrim_status choice_list(buf *out, const cli_choice *choices, scrim_error *err)
-{
-    TRY(buf_printf(out, err, "%s", choices->name));
-    for (const cli_choice *choice = choices + 1; choice->name != NULL; choice++) {
-        TRY(buf_printf(out, err, "%s%s", choice[1].name != NULL ? ", " : " or ", choice->name));
-    }
-    return SCRIM_OK;
-}
 
 static scrim_status set_choice(const cli_choice **field, const cli_option *option, const char *value, scrim_error *err)
 {

@@ -2,13 +2,9 @@
 #ifndef SCRIM_CLI_OPTIONS_H
 #define SCRIM_CLI_OPTIONS_H
 
-#include "base/buf.h"
+#include "base/choice.h"
 
-/* A list of choices, like a list of options, ends at a row without a name. */
-typedef struct {
-    const char *name;
-    int value;
-} cli_choice;
+typedef named_choice cli_choice;
 
 /* What the command line asked for. A field left at zero was not given. */
 typedef struct {
@@ -51,6 +47,7 @@ typedef enum {
     OPTION_CHOICE, /* const cli_choice * */
 } cli_option_type;
 
+/* A list of them ends at a row without a name. */
 typedef struct {
     const char *name;
     cli_option_type type;
@@ -86,12 +83,6 @@ typedef struct {
 /* `args` are the words after the command's name, up to a NULL. The file names are moved to its front, with a NULL after
  * them, and `out` borrows them. */
 MUST_USE scrim_status options_parse(cli_settings *out, const cli_command *command, char **args, scrim_error *err);
-
-/* In any case of letters. NULL if there is none. */
-const cli_choice *choice_find(const cli_choice *choices, const char *name);
-
-/* Appends "a, b or c". */
-MUST_USE scrim_status choice_list(buf *out, const cli_choice *choices, scrim_error *err);
 
 /* Each appends a page of help. */
 MUST_USE scrim_status help_for_command(buf *out, const cli_command *command, scrim_error *err);

@@ -1,39 +1,21 @@
-/* Results and logits as JSON. They are printed, not built as a tree, so that memory does not grow with them. */
+/* The JSON that `scrim scan` prints. */
 #include "cli/scan.h"
 
-#include <inttypes.h>
+#include "gate/report.h"
+
 #include <jansson.h>
-#include <math.h>
 #include <stdlib.h>
 
-static scrim_status append_finding(buf *out, const scrim_finding *f, scrim_error *err)
+static scrim_status drain(void *context, scrim_error *err)
 {
-    return buf_printf(out, err,
-                      "{\"category\":\"%s\",\"kind\":\"%s\",\"start\":%zu,\"end\":%zu,\"char_start\":%zu,"
-                      "\"char_end\":%zu,\"score\":%.4f,\"source\":\"%s\"}",
-                      scrim_category_name(f->category), f->kind, f->start, f->end, f->char_start, f->char_end,
-                      (double)f->score, scrim_source_name(f->source));
-}
-
-static scrim_status begin_item(cli *c, size_t index, scrim_error *err)
-{
-    TRY(cli_flush_if_full(c, err));
-    return buf_append(&c->out, index > 0 ? STR(",") : STR(""), err);
+    return cli_flush_if_full(context, err);
 }
 
 scrim_status scan_write_result(cli *c, str label, scrim_text *text, const scrim_result *result, scrim_error *err)
 {
     gate_decision decision;
     TRY(cli_decide(c, &decision, text, result, err));
-    TRY(buf_append(&c->out, STR("{"), err));
-    TRY(buf_append(&c->out, label, err));
-    TRY(buf_append(&c->out, STR("\"findings\":["), err));
-    for (size_t i = 0; i < scrim_result_count(result); i++) {
-        TRY(begin_item(c, i, err));
-        TRY(append_finding(&c->out, scrim_result_finding(result, i), err));
-    }
-    return buf_printf(&c->out, err, "],\"sensitivity\":%.4f,\"action\":\"%s\"}\n",
-                      (double)scrim_result_sensitivity(result), action_name(decision.action));
+    return report_result(&c->out, (report_drain){drain, c}, label, result, decision.action, err);
 }
 
 static scrim_status append_file_label(buf *label, const char *path, scrim_error *err)
@@ -56,52 +38,26 @@ scrim_status scan_write_file_result(cli *c, const char *path, scrim_error *err)
     return scan_write_result(c, buf_view(&label), c->text, c->result, err);
 }
 
-/* Nine digits give back the same float. */
-static scrim_status append_logit(buf *out, const char *before, float logit, scrim_error *err)
-{
-    if (!isfinite(logit)) {
-        return error_set(err, SCRIM_ERR_MODEL, "the model gave a logit that is not a number; its files are damaged");
-    }
-    return buf_printf(out, err, "%s%.9g", before, (double)logit);
-}
-
-static scrim_status append_token_id(buf *out, const scrim_logits *logits, size_t token, scrim_error *err)
-{
-    return buf_printf(out, err, "%" PRIu32, logits->token_ids[token]);
-}
-
-static scrim_status append_token_offsets(buf *out, const scrim_logits *logits, size_t token, scrim_error *err)
-{
-    return buf_printf(out, err, "[%zu,%zu]", logits->token_offsets[token][0], logits->token_offsets[token][1]);
-}
-
-static scrim_status append_token_logits(buf *out, const scrim_logits *logits, size_t token, scrim_error *err)
-{
-    for (size_t label = 0; label < SCRIM_LABELS; label++) {
-        TRY(append_logit(out, label == 0 ? "[" : ",", logits->logits[token][label], err));
-    }
-    return buf_append(out, STR("]"), err);
-}
-
 scrim_status scan_write_logits(cli *c, const scrim_logits *logits, scrim_error *err)
 {
     static const struct {
         const char *name;
-        scrim_status (*append)(buf *out, const scrim_logits *logits, size_t token, scrim_error *err);
+        token_reporter *append;
     } arrays[] = {
-        {"token_ids", append_token_id},
-        {"token_offsets", append_token_offsets},
-        {"logits", append_token_logits},
+        {"token_ids", report_token_id},
+        {"token_offsets", report_token_offsets},
+        {"logits", report_token_logits},
     };
     TRY(buf_append(&c->out, STR("{"), err));
     for (size_t i = 0; i < COUNT(arrays); i++) {
         TRY(buf_printf(&c->out, err, "\"%s\":[", arrays[i].name));
         for (size_t token = 0; token < logits->n_tokens; token++) {
-            TRY(begin_item(c, token, err));
+            TRY(cli_flush_if_full(c, err));
+            TRY(buf_append(&c->out, token > 0 ? STR(",") : STR(""), err));
             TRY(arrays[i].append(&c->out, logits, token, err));
         }
         TRY(buf_append(&c->out, STR("],"), err));
     }
-    TRY(append_logit(&c->out, "\"sensitivity_logit\":", logits->sensitivity_logit, err));
+    TRY(report_logit(&c->out, "\"sensitivity_logit\":", logits->sensitivity_logit, err));
     return buf_append(&c->out, STR("}\n"), err);
 }

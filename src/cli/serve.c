@@ -60,7 +60,9 @@ static scrim_status announce(const server *s, const char *bind, scrim_error *err
     TRY(buf_printf(&text, err, "scrim: listening on %s\n", root));
     if (server_is_exposed(s)) {
         TRY(buf_printf(&text, err,
-                       "scrim: warning: other machines can connect to %s, with no authentication or encryption\n",
+                       "scrim: warning: other machines can connect to %s, with no encryption.\n"
+                       "Every route but /v1/scoring and /health needs the header X-Scrim-Token,\n"
+                       "with what the file `token` in Scrim's state folder holds.\n",
                        bind));
     }
     TRY(buf_printf(&text, err, "\nPoint a client here:\n"));

@@ -20,16 +20,24 @@ static scrim_status open_parts(scrim_detector *d, const scrim_options *options, 
     return model_open(&d->model, options, d->threads, err);
 }
 
+scrim_status detector_read_options(scrim_options *out, const scrim_options *given, scrim_error *err)
+{
+    *out = (scrim_options)SCRIM_OPTIONS_INIT;
+    if (given == NULL) {
+        return SCRIM_OK;
+    }
+    if (given->struct_size < sizeof given->struct_size) {
+        return error_set(err, SCRIM_ERR_ARGUMENT, "options must start from SCRIM_OPTIONS_INIT");
+    }
+    memcpy(out, given, min_size(given->struct_size, sizeof *out));
+    out->struct_size = sizeof *out;
+    return SCRIM_OK;
+}
+
 scrim_status scrim_detector_open(scrim_detector **out, const scrim_options *options, scrim_error *err)
 {
-    /* A caller built against an earlier header has a shorter struct; the rest takes its defaults. */
-    scrim_options known = SCRIM_OPTIONS_INIT;
-    if (options != NULL) {
-        if (options->struct_size < sizeof options->struct_size) {
-            return error_set(err, SCRIM_ERR_ARGUMENT, "options must start from SCRIM_OPTIONS_INIT");
-        }
-        memcpy(&known, options, min_size(options->struct_size, sizeof known));
-    }
+    scrim_options known;
+    TRY(detector_read_options(&known, options, err));
     scrim_detector *d = calloc(1, sizeof *d);
     if (d == NULL) {
         return error_no_memory(err);

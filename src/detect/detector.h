@@ -14,4 +14,7 @@ struct scrim_detector {
     findings_sifter sifter; /* or zeroed */
 };
 
+/* `given` may be NULL, or be the shorter struct of an earlier header; the rest takes its defaults. */
+MUST_USE scrim_status detector_read_options(scrim_options *out, const scrim_options *given, scrim_error *err);
+
 #endif

@@ -1,5 +1,6 @@
 set(screen_sources answers.c consent.c decision.c desk.c detection.c escapes.c exchange.c history.c known.c marks.c
-  masking.c paragraphs.c planning.c playground.c recall.c refusal.c restoring.c screen.c showing.c values.c)
+  lending.c masking.c paragraphs.c planning.c playground.c recall.c refusal.c restoring.c screen.c showing.c
+  values.c)
 list(TRANSFORM screen_sources PREPEND screen/)
 
 set(http_sources caller.c client.c client_name.c coding.c destination.c headers.c inbound.c listener.c outbound.c
@@ -9,7 +10,7 @@ list(TRANSFORM http_sources PREPEND http/)
 set(activity_sources activity.c metrics.c recent.c trail.c)
 list(TRANSFORM activity_sources PREPEND activity/)
 
-set(api_sources access.c call.c dispatch.c token.c)
+set(api_sources access.c call.c dispatch.c fields.c scoring.c texts.c token.c)
 list(TRANSFORM api_sources PREPEND api/)
 
 set(console_sources consent.c directory.c page.c playground.c policy.c requests.c session.c shown.c words.c)

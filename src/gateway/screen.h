@@ -41,10 +41,6 @@ MUST_USE scrim_status screen_try(screen *s, gate_decision *out, str text, masked
                                  scrim_error *err);
 MUST_USE scrim_status screen_try_restore(screen *s, buf *out, str text, scrim_error *err);
 
-/* Runs `work` with the detector to itself, in its turn. Requests that need the model wait meanwhile. */
-typedef scrim_status detector_work(void *context, scrim_detector *detector, scrim_error *err);
-MUST_USE scrim_status screen_lend_detector(screen *s, detector_work *work, void *context, scrim_error *err);
-
 /* One request and its reply. The values that it uses do not expire while it is open. */
 typedef struct exchange exchange;
 
@@ -66,6 +62,11 @@ typedef struct {
     void *context;
     const char *name; /* static, for the console; may be NULL */
 } client_watch;
+
+/* Runs `work` with the detector, which it must not keep. Others get their turn between any two batches of the model. */
+typedef scrim_status detector_work(void *context, scrim_detector *detector, scrim_error *err);
+MUST_USE scrim_status screen_lend_detector(screen *s, detector_work *work, void *context, client_watch watch,
+                                           scrim_error *err);
 
 /* For ACTION_PASS and ACTION_MASK, `req` has its edits and may be written for upstream. After a failure, or for any
  * other action, nothing of it may go there. */

@@ -27,11 +27,13 @@ void call_wipe_json(void)
 }
 
 /* Jansson's own messages quote the input, so none is passed on. */
-static scrim_status parse(call *c, scrim_error *err)
+scrim_status call_parse(call *c, size_t flags, scrim_error *err)
 {
     json_error_t why;
     str body = buf_view(&c->body);
-    c->parsed = json_loadb(body.ptr, body.len, JSON_REJECT_DUPLICATES, &why);
+    const str order_mark = STR("\xEF\xBB\xBF");
+    body = str_slice(body, str_starts_with(body, order_mark) ? order_mark.len : 0, body.len);
+    c->parsed = json_loadb(body.ptr, body.len, JSON_REJECT_DUPLICATES | flags, &why);
     if (c->parsed != NULL) {
         return SCRIM_OK;
     }
@@ -40,18 +42,31 @@ static scrim_status parse(call *c, scrim_error *err)
         cause = "holds a NUL";
     } else if (json_error_code(&why) == json_error_duplicate_key) {
         cause = "has a key twice";
+    } else if (str_starts_with(str_from(why.text), STR("invalid Unicode '"))) {
+        cause = "has a string with half of a surrogate pair";
     }
     return error_set(err, SCRIM_ERR_TEXT, "the body %s, near byte %d", cause, why.position);
 }
 
 scrim_status call_read(call *c, const char *shape, scrim_error *err, const char *format, ...)
 {
-    TRY(c->parsed == NULL ? parse(c, err) : SCRIM_OK);
+    TRY(c->parsed == NULL ? call_parse(c, 0, err) : SCRIM_OK);
     va_list args;
     va_start(args, format);
     int failed = json_vunpack_ex(c->parsed, NULL, 0, format, args);
     va_end(args);
     return failed == 0 ? SCRIM_OK : error_set(err, SCRIM_ERR_ARGUMENT, "the body must be %s", shape);
+}
+
+static bool is_gone(void *context)
+{
+    return client_is_gone(context);
+}
+
+scrim_status call_borrow_detector(call *c, detector_work *work, void *context, scrim_error *err)
+{
+    return screen_lend_detector(c->shared->options.screen, work, context, (client_watch){is_gone, c->client, NULL},
+                                err);
 }
 
 static int append_piece(const char *bytes, size_t len, void *context)

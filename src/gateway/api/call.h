@@ -49,6 +49,12 @@ struct call {
 /* From now on Jansson wipes what it frees, in the whole process. */
 void call_wipe_json(void);
 
+/* Reads the body into c->parsed, with these flags of Jansson's. */
+MUST_USE scrim_status call_parse(call *c, size_t flags, scrim_error *err);
+
+/* As screen_lend_detector; a client that hangs up ends the work. */
+MUST_USE scrim_status call_borrow_detector(call *c, detector_work *work, void *context, scrim_error *err);
+
 /* Reads the body as JSON and takes it apart as json_unpack does. What it gives lasts as long as the call. `shape` is
  * for the message: "{\"text\": string}". */
 MUST_USE scrim_status call_read(call *c, const char *shape, scrim_error *err, const char *format, ...);

@@ -1,6 +1,7 @@
 #include "gateway/api/dispatch.h"
 
 #include "gateway/api/access.h"
+#include "gateway/api/endpoints.h"
 #include "gateway/console/endpoints.h"
 #include "gateway/http/headers.h"
 
@@ -9,7 +10,8 @@
 /* No answer can be given in the middle of an upload, so one of unknown length is read on, as far as this. */
 enum { MAX_SURPLUS_BYTES = 64 << 20, STREAM_BLOCK_BYTES = 16 << 10 };
 
-static const endpoint *const tables[] = {page_endpoints,       session_endpoints, consent_endpoints, activity_endpoints,
+static const endpoint *const tables[] = {scoring_endpoints,    text_endpoints,    page_endpoints,
+                                         session_endpoints,    consent_endpoints, activity_endpoints,
                                          playground_endpoints, policy_endpoints,  words_endpoints};
 
 static const header guards[] = {

@@ -1,6 +1,7 @@
 #include "gateway/http/visit.h"
 
 #include "base/clock.h"
+#include "gateway/api/access.h"
 #include "gateway/api/dispatch.h"
 #include "gateway/http/client_name.h"
 #include "gateway/http/headers.h"
@@ -266,6 +267,15 @@ static enum MHD_Result take_piece(visit *v, str piece)
     return buf_append(&v->body, piece, NULL) == SCRIM_OK ? MHD_YES : MHD_NO;
 }
 
+/* Beyond loopback, anybody could otherwise use the local model, or have a placeholder restored in a reply. */
+static unsigned admit(visit *v, scrim_error *err)
+{
+    unsigned status = inbound_admit(&v->in, v->shared->own, err);
+    bool needs_token = v->shared->own.is_exposed && status != MHD_HTTP_FORBIDDEN;
+    return needs_token && access_check_token(v->shared, &v->in.headers, err) != SCRIM_OK ? MHD_HTTP_UNAUTHORIZED
+                                                                                         : status;
+}
+
 static enum MHD_Result begin_request(visit *v, const char *method)
 {
     scrim_error err;
@@ -277,7 +287,7 @@ static enum MHD_Result begin_request(visit *v, const char *method)
     if (dispatch_find(&v->own, v->shared, v->client, &v->in)) {
         return dispatch_begin(&v->own);
     }
-    unsigned status = inbound_admit(&v->in, v->shared->own, &err);
+    unsigned status = admit(v, &err);
     if (status == 0) {
         return buf_reserve(&v->body, v->in.declared_bytes, NULL) == SCRIM_OK ? MHD_YES : MHD_NO;
     }

@@ -104,11 +104,3 @@ scrim_status screen_forget_answers(screen *s, scrim_error *err)
 {
     return history_forget_answers(s->history, err);
 }
-
-scrim_status screen_lend_detector(screen *s, detector_work *work, void *context, scrim_error *err)
-{
-    CLEANUP(paragraph_reader_pass_on)
-    __attribute__((unused)) paragraph_reader *turn = paragraph_reader_wait(&s->paragraphs);
-    HOLD(&s->rules_lock);
-    return work(context, s->detector, err);
-}

@@ -33,6 +33,10 @@ class WatchedGateway(Gateway):
         self.home = home
         super().__init__(command, env)
 
+    @property
+    def token(self):
+        return (self.home / "token").read_text().strip()
+
     def stop(self):
         try:
             # SQLite's log is gone after a clean stop.

@@ -58,8 +58,20 @@ def test_only_loopback_is_bound_without_a_warning(serve):
     assert private.send(foreign).status == 403
     assert "warning" not in private.stop()
     exposed = serve("--rules-only", "--bind", "0.0.0.0")
-    exposed.ok(foreign)
-    assert "no authentication" in exposed.stop()
+    exposed.ok(replace(foreign, headers=foreign.headers | {"X-Scrim-Token": exposed.token}))
+    assert "no encryption" in exposed.stop()
+
+
+def test_beyond_loopback_a_provider_route_needs_the_token(serve, upstream, dialect):
+    exposed = serve("--rules-only", "--bind", "0.0.0.0")
+    request = dialect.request(User("Hello"))
+    for headers in ({}, {"X-Scrim-Token": "0" * 64}, {"Authorization": f"Bearer {exposed.token}"}):
+        response = exposed.send(replace(request, headers=request.headers | headers))
+        assert response.status == 401
+        assert "X-Scrim-Token" in response.error
+    assert not upstream.requests
+    exposed.ok(replace(request, headers=request.headers | {"X-Scrim-Token": exposed.token}))
+    assert exposed.token.encode() not in upstream.last.raw
 
 
 def test_style_can_be_uuid(serve, upstream):
