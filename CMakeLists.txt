@@ -59,3 +59,7 @@ if(SCRIM_TESTS)
 endif()
 
 include(cmake/cuda.cmake OPTIONAL)
+
+if(SKBUILD)
+  include(python/wheel.cmake)
+endif()

@@ -48,7 +48,7 @@ static scrim_status run_gate(cli *c, scrim_error *err)
     TRY(mask_scan(c, err));
     gate_decision d;
     TRY(cli_decide(c, &d, c->text, c->result, err));
-    if (d.action >= ACTION_LOCAL) {
+    if (!judge_lets_leave(d)) {
         hold_back(c, d);
         return SCRIM_OK;
     }

@@ -2,30 +2,14 @@
 #include "cli/mask.h"
 
 #include "base/text.h"
-#include "detect/findings.h"
 #include "detect/result.h"
-#include "gate/dump.h"
-
-static const cli_choice styles[] = {
-    {"numbered", SCRIM_STYLE_NUMBERED},
-    {"keyed", SCRIM_STYLE_KEYED},
-    {"uuid", SCRIM_STYLE_UUID},
-    {"redact", SCRIM_STYLE_REDACT},
-    {0},
-};
-
-/* The names are file extensions too. */
-static const cli_choice formats[] = {
-    {"text", SCRIM_FORMAT_TEXT}, {"csv", SCRIM_FORMAT_CSV},    {"tsv", SCRIM_FORMAT_CSV},
-    {"json", SCRIM_FORMAT_JSON}, {"jsonl", SCRIM_FORMAT_JSON}, {"ndjson", SCRIM_FORMAT_JSON},
-    {"yaml", SCRIM_FORMAT_YAML}, {"yml", SCRIM_FORMAT_YAML},   {0},
-};
+#include "mask/names.h"
 
 scrim_format mask_format(const cli *c)
 {
     const cli_choice *given = c->settings.format;
     const char *dot = strrchr(cli_path(c, 0), '.');
-    const cli_choice *format = given == NULL && dot != NULL ? choice_find(formats, dot + 1) : given;
+    const cli_choice *format = given == NULL && dot != NULL ? choice_find(format_names, dot + 1) : given;
     return format != NULL ? (scrim_format)format->value : SCRIM_FORMAT_TEXT;
 }
 
@@ -47,11 +31,7 @@ scrim_status mask_scan(cli *c, scrim_error *err)
 
 scrim_status mask_choose(cli *c, scrim_error *err)
 {
-    buf *findings = &c->result->findings;
-    TRY(dump_find(findings, c->text, err));
-    gate_drop_passed(&c->config.policy, findings);
-    findings_merge(findings);
-    return SCRIM_OK;
+    return judge_choose(&c->result->findings, &c->config.policy, c->text, err);
 }
 
 scrim_status mask_write(cli *c, scrim_error *err)
@@ -67,8 +47,9 @@ static scrim_status run_mask(cli *c, scrim_error *err)
 }
 
 const cli_option mask_options[] = {
-    {"style", OPTION_CHOICE, SETS(style), "NAME", "the placeholders' look (default: numbered):", styles},
-    {"format", OPTION_CHOICE, SETS(format), "NAME", "the syntax to keep (default: by the file's extension):", formats},
+    {"style", OPTION_CHOICE, SETS(style), "NAME", "the placeholders' look (default: numbered):", style_names},
+    {"format", OPTION_CHOICE, SETS(format), "NAME",
+     "the syntax to keep (default: by the file's extension):", format_names},
     {0},
 };
 
