@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 
+/* Its first three bytes are a fingerprint, which a search can work out for any run of bytes in a few steps. */
 typedef struct {
     unsigned char bytes[16];
 } value_hash;
@@ -13,7 +14,8 @@ typedef struct {
     value_hash key;
     map index_of; /* from a hash to its place in `findings` */
     buf findings; /* what each value is found as */
-    buf lengths;  /* of size_t, rising */
+    buf lengths;  /* that its values have, rising */
+    buf filter;   /* a bit for each fingerprint */
 } hashed_set;
 
 void hashed_set_free(hashed_set *set);
