@@ -84,8 +84,8 @@ static str read_value(str file, size_t *at)
     }
     *at = find(file, start, "\r\n");
     str line = str_slice(file, start, *at);
-    for (size_t i = 1; i < line.len; i++) {
-        line.len = line.ptr[i] == '#' && strchr(" \t", line.ptr[i - 1]) != NULL ? i : line.len;
+    for (size_t i = 0; i < line.len; i++) {
+        line.len = line.ptr[i] == '#' && strchr(" \t", file.ptr[start + i - 1]) != NULL ? i : line.len;
     }
     return line;
 }

@@ -23,6 +23,7 @@ static void each_way_of_writing_gives_the_value_alone(void **state)
         "A='plum#7731' # note\rB=",
         "A=\"plum#7731\"\n=\n",
         "A=`plum#7731`",
+        "B= # fill it in\nA=plum#7731",
     };
     for (size_t i = 0; i < COUNT(files); i++) {
         assert_values(files[i], "<plum#7731>");
