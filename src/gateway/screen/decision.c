@@ -141,6 +141,21 @@ scrim_status passage_decide_alone(passage *p, gate_decision *out, const screen *
     return judge(p, out, &rest, &s->config->policy, err);
 }
 
+/* A refusal is of the offending values, as clients change the text around them: aider edits its files in place, and
+ * adds a reminder to the last message alone. A dump is known by its text. */
+static scrim_status name_offender(digest *out, const screen *s, const passage *p, gate_decision why, scrim_error *err)
+{
+    CLEANUP(buf_free) buf offending = {0};
+    for (size_t i = 0; i < BUF_COUNT(&p->findings, scrim_finding); i++) {
+        const scrim_finding *f = &BUF_ITEMS(&p->findings, scrim_finding)[i];
+        bool offends = gate_action_for(&s->config->policy, f) == ACTION_REJECT;
+        TRY(offends ? buf_append(&offending, str_slice(p->in->text, f->start, f->end), err) : SCRIM_OK);
+    }
+    bool is_by_text = offending.len == 0 || strcmp(why.kind, DUMP_KIND) == 0;
+    *out = is_by_text ? p->hash : history_hash(s->history, buf_view(&offending));
+    return SCRIM_OK;
+}
+
 static scrim_status decide_text(deciding *d, passage *p, size_t index, scrim_error *err)
 {
     gate_decision first;
@@ -151,7 +166,9 @@ static scrim_status decide_text(deciding *d, passage *p, size_t index, scrim_err
         return SCRIM_OK;
     }
     if (first.action == ACTION_REJECT) {
-        TRY(refuse(d, p->hash, index + 1, first, "masked", err));
+        digest offender;
+        TRY(name_offender(&offender, d->screen, p, first, err));
+        TRY(refuse(d, offender, index + 1, first, "masked", err));
         conclude(d, ACTION_MASK, first.reason);
     }
     return decide_local(d, p, index, rest, err);

@@ -243,6 +243,8 @@ scrim_status passages_detect(passages all, screen *s, client_watch watch, scrim_
         TRY(drop_unwanted(p, s, err));
         TRY(p->state != PASSAGE_SENT ? passage_search(p, &p->denied, search_denied, s->lists, err) : SCRIM_OK);
         TRY(buf_append(&p->findings, buf_view(&p->denied), err));
+        findings_sort(&p->findings);
+        TRY(buf_append(&p->unmerged, buf_view(&p->findings), err));
         findings_merge(&p->findings);
     }
     return SCRIM_OK;

@@ -7,6 +7,8 @@
 /* Of a text, for which the lock is held at a time: replies wait for it. */
 enum { STRETCH_BYTES = 4096 };
 
+enum { KEY_LINE_MIN_BYTES = 8, SECRET_PART_MIN_BYTES = 6 };
+
 typedef struct {
     placeholder_tag tag;
     time_t written; /* when this process last wrote its record */
@@ -75,11 +77,21 @@ static bool is_rest_of_escape(str value)
     return value.len == 5 && value.ptr[0] == 'u' && n_digits == 4;
 }
 
-scrim_status known_note(known *k, history_batch *b, str value, const mark *about, scrim_error *err)
+/* What is private only where it was found: the /bin/bash of a dump, the first line or a line's number in a key, and
+ * the year of `Summer&2024`. */
+static bool is_commonplace(str value, const scrim_finding *f, bool is_part)
 {
-    /* Most of a dump is the likes of /bin/bash, which are private only there. */
-    if (about->tag == TAG_LITERAL || strcmp(about->found.kind, DUMP_KIND) == 0 || is_rest_of_escape(value) ||
-        !value_may_repeat(value, about->found.category)) {
+    if (strcmp(f->kind, "private_key") == 0) {
+        return value.len < KEY_LINE_MIN_BYTES || memchr(value.ptr, ' ', value.len) != NULL;
+    }
+    return strcmp(f->kind, DUMP_KIND) == 0 || is_rest_of_escape(value) ||
+           (is_part && f->category == SCRIM_SECRET && value.len < SECRET_PART_MIN_BYTES);
+}
+
+scrim_status known_note(known *k, history_batch *b, str value, const mark *about, bool is_part, scrim_error *err)
+{
+    if (about->tag == TAG_LITERAL || !value_may_repeat(value, about->found.category) ||
+        is_commonplace(value, &about->found, is_part)) {
         return SCRIM_OK;
     }
     value_hash hash = hashed_set_hash(&k->set, value);

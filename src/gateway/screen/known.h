@@ -26,8 +26,9 @@ void known_free(known *k);
 MUST_USE scrim_status known_refresh(known *k, scrim_error *err);
 
 /* Adds to `b` the record of a value, with the kind and tag of `about`: unless it could not be a repeat, or its record
- * is fresh. */
-MUST_USE scrim_status known_note(known *k, history_batch *b, str value, const mark *about, scrim_error *err);
+ * is fresh. `is_part` tells that it is only one of the parts that a value was split into. */
+MUST_USE scrim_status known_note(known *k, history_batch *b, str value, const mark *about, bool is_part,
+                                 scrim_error *err);
 
 /* Whether `value` is known. If so, `out` has its kind, category and tag. */
 bool known_describe(known *k, mark *out, str value);

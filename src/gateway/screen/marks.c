@@ -81,6 +81,12 @@ bool marks_next_value(mark *out, str *rest)
     return true;
 }
 
+bool mark_is_part(const mark *m, str rest)
+{
+    mark next;
+    return m->continues || (marks_next(&next, &rest) && next.continues);
+}
+
 static bool is_edge(str text, size_t at)
 {
     return at == text.len || (at < text.len && !utf8_is_continuation(text.ptr[at]));

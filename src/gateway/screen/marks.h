@@ -28,6 +28,9 @@ bool marks_next(mark *out, str *rest);
 /* The same, but the mark reaches over the further parts of its value, which it takes too. */
 bool marks_next_value(mark *out, str *rest);
 
+/* Whether `m`, which `rest` follows, covers only a part of its value. */
+bool mark_is_part(const mark *m, str rest);
+
 /* Whether `body` is whole marks, in order, on the edges of characters of `text`. */
 bool marks_fit(str body, str text);
 

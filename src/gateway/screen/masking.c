@@ -11,21 +11,43 @@ static bool is_worth_noting(const mark *m, bool all_kinds)
     return (all_kinds || m->found.category == SCRIM_SECRET) && finding_is_certain(&m->found);
 }
 
-/* Each part of a value counts, and so does the whole, as it is written and without its escapes. */
+/* As it is written, and without its escapes. */
+static scrim_status note_whole(history_batch *b, screen *s, const passage *p, const mark *m, scrim_error *err)
+{
+    CLEANUP(buf_free) buf plain = {0};
+    TRY(unescape_value(&plain, mark_value(m, p->in->text), err));
+    TRY(known_note(&s->known, b, mark_value(m, p->in->text), m, false, err));
+    return known_note(&s->known, b, buf_view(&plain), m, false, err);
+}
+
+/* Each part of a value counts, and so does the whole. */
 static scrim_status note_values(history_batch *b, screen *s, const passage *p, bool all_kinds, scrim_error *err)
 {
     str parts = buf_view(&p->edits.body);
     for (mark m; marks_next(&m, &parts);) {
-        TRY(is_worth_noting(&m, all_kinds) ? known_note(&s->known, b, mark_value(&m, p->in->text), &m, err) : SCRIM_OK);
+        bool counts = mark_is_part(&m, parts) && is_worth_noting(&m, all_kinds);
+        TRY(counts ? known_note(&s->known, b, mark_value(&m, p->in->text), &m, true, err) : SCRIM_OK);
     }
     str wholes = buf_view(&p->edits.body);
     for (mark m; marks_next_value(&m, &wholes);) {
-        if (is_worth_noting(&m, all_kinds)) {
-            CLEANUP(buf_free) buf plain = {0};
-            TRY(unescape_value(&plain, mark_value(&m, p->in->text), err));
-            TRY(known_note(&s->known, b, mark_value(&m, p->in->text), &m, err));
-            TRY(known_note(&s->known, b, buf_view(&plain), &m, err));
+        TRY(is_worth_noting(&m, all_kinds) ? note_whole(b, s, p, &m, err) : SCRIM_OK);
+    }
+    return SCRIM_OK;
+}
+
+/* A password inside a URL that is masked whole has no edit of its own, and may yet come alone. */
+static scrim_status note_swallowed(history_batch *b, screen *s, const passage *p, bool all_kinds, scrim_error *err)
+{
+    const scrim_finding *outer = BUF_ITEMS(&p->findings, scrim_finding);
+    size_t n_outer = BUF_COUNT(&p->findings, scrim_finding);
+    for (size_t i = 0, next = 0; i < BUF_COUNT(&p->unmerged, scrim_finding); i++) {
+        scrim_finding f = BUF_ITEMS(&p->unmerged, scrim_finding)[i];
+        while (next < n_outer && outer[next].end <= f.start) {
+            next++;
         }
+        bool is_inside = next < n_outer && outer[next].start <= f.start && f.end <= outer[next].end;
+        mark m = {f, .tag = f.category};
+        TRY(is_inside && is_worth_noting(&m, all_kinds) ? note_whole(b, s, p, &m, err) : SCRIM_OK);
     }
     return SCRIM_OK;
 }
@@ -35,6 +57,7 @@ scrim_status passages_note_values(passages all, screen *s, bool all_kinds, scrim
     CLEANUP(history_batch_free) history_batch b = {0};
     for (const passage *p = all.items; p < all.items + all.count; p++) {
         TRY(note_values(&b, s, p, all_kinds, err));
+        TRY(note_swallowed(&b, s, p, all_kinds, err));
     }
     return history_commit(s->history, &b, err);
 }
@@ -89,7 +112,8 @@ static scrim_status make_edits(buf *issues, screen *s, request *req, size_t inde
     str body = buf_view(&p->edits.body);
     for (mark m; marks_next(&m, &body);) {
         issue made = {.value = mark_value(&m, p->in->text)};
-        value_facts facts = {m.tag, m.found.kind, m.found.category == SCRIM_SECRET, .is_sent = true};
+        value_facts facts = {m.tag, m.found.kind, m.found.category == SCRIM_SECRET, .is_sent = true,
+                             .is_part = mark_is_part(&m, body)};
         TRY(values_issue(&s->values, &made.name, made.value, facts, err));
         spelling room;
         TRY(request_edit(req, index, m.found.start, m.found.end, passage_spell(&room, p, &m, &made.name), err));

@@ -24,6 +24,7 @@ typedef struct passage {
     unescaped view;
     buf findings;
     float sensitivity;
+    buf unmerged; /* its findings before a wider one swallowed any */
     buf denied;   /* those of its findings that the user's lists call for, before the merge */
     buf answer;   /* marks: those with a score are to be masked, and the rest shown */
     bool in_dump; /* a value in a JSON object that is a dump */

@@ -9,6 +9,7 @@ void passages_free(passages *all)
         record_free(&all->items[i].edits);
         unescaped_free(&all->items[i].view);
         buf_free(&all->items[i].findings);
+        buf_free(&all->items[i].unmerged);
         buf_free(&all->items[i].answer);
         buf_free(&all->items[i].denied);
     }

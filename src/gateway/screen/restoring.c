@@ -27,7 +27,8 @@ static scrim_status take_from_vault(screen *s, buf *value, value_facts *facts, c
         placeholder ours = values_name(&s->values, buf_view(value), tag);
         if (value->len > 0 && strcmp(ours.text, name->text) == 0) {
             bool is_doubtful = !is_known && s->config->style == SCRIM_STYLE_UUID;
-            *facts = (value_facts){tag, is_known ? about.found.kind : "", tag == SCRIM_SECRET || is_doubtful, false};
+            *facts = (value_facts){tag, is_known ? about.found.kind : "", tag == SCRIM_SECRET || is_doubtful,
+                                   .is_sent = false};
             return values_issue(&s->values, &ours, buf_view(value), *facts, err);
         }
     }
@@ -47,7 +48,7 @@ static scrim_status note_restored(screen *s, str value, const value_facts *facts
 {
     CLEANUP(history_batch_free) history_batch b = {0};
     mark about = mark_of(facts);
-    TRY(known_note(&s->known, &b, value, &about, err));
+    TRY(known_note(&s->known, &b, value, &about, facts->is_part, err));
     if (b.rows.len == 0) {
         return SCRIM_OK;
     }

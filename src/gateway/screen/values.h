@@ -36,6 +36,7 @@ typedef struct {
     const char *kind; /* static */
     bool is_credential;
     bool is_sent; /* in a request, and so counted */
+    bool is_part; /* of a longer value, when it was first found */
 } value_facts;
 
 typedef struct {

@@ -274,3 +274,28 @@ def test_a_name_that_was_restored_in_an_interrupted_reply_is_known(gateway, upst
     gateway.restart()
     gateway.ask(ANTHROPIC, User("The Varnek build is green."))
     assert b"The [PERSON_" in upstream.last.body
+
+
+def test_a_password_inside_a_wider_finding_is_masked_when_it_comes_alone(serve, upstream):
+    gateway = serve("--rules-only", config="[gateway]\nunattended = yes\n")
+    dump = f"SHELL=/bin/sh\nPATH=/bin\nHOME=/root\nPWD=/srv\nDB=postgres://app:{LATE}@db/shop\n"
+    gateway.ask(CHAT, User(dump))
+    assert shape(upstream.last.text("SHELL")).endswith("DB=[CREDENTIAL]\n")
+    gateway.ask(CHAT, User(dump), Assistant("Done."), User(UNNOTICED))
+    assert shape(upstream.last.text("The ")) == "The [CREDENTIAL] build is green."
+
+
+def test_a_short_part_of_a_password_is_private_only_in_that_password(ruled, upstream):
+    upstream.answer = says(lambda request: request.after("DB_PASS="))
+    assert ruled.ask(CHAT, User("DB_PASS=k3ttle-lamp&2024")) == [Assistant("k3ttle-lamp&2024")]
+    upstream.answer = says("Done.")
+    ruled.ask(CHAT, User("In 2024 I tried k3ttle-lamp&2024 and k3ttle-lamp"))
+    assert shape(upstream.last.text("In ")) == "In 2024 I tried [CREDENTIAL]&[CREDENTIAL] and [CREDENTIAL]"
+
+
+def test_known_values_of_many_lengths_are_found_all_along_one_long_line(ruled, upstream):
+    values = [f"k{length}-".ljust(length, "q") for length in range(8, 200)]
+    ruled.ask(CHAT, User("".join(f"DB_PASS={value}\n" for value in values)))
+    ruled.restart()
+    ruled.ask(CHAT, User("Seen: " + "".join(f"{value},{value}q é " for value in values)))
+    assert shape(upstream.last.after("Seen: ")) == "".join(f"[CREDENTIAL],{value}q é " for value in values)

@@ -268,3 +268,29 @@ def test_litellm_is_refused_with_the_status_that_it_does_not_retry(gateway, dial
     request = dialect.request(User(f"My SSN is {SSN}"))
     request.headers["User-Agent"] = "litellm/1.0"
     assert gateway.send(request).status == 400
+
+
+def test_a_keys_first_line_and_its_line_numbers_are_private_only_in_the_key(gateway, upstream):
+    turns = [*OPENING, Result("".join(f"{n}\t{line}\n" for n, line in enumerate(KEY.splitlines(), 1020)))]
+    gateway.refuses(CHAT, *turns)
+    upstream.answer = says(lambda request: request.text("1020"))
+    gateway.ask(CHAT, *turns, GO_ON)
+
+    upstream.answer = says("Done.")
+    mention = f"Keys of 1024 bits start with {KEY.splitlines()[0]} too."
+    gateway.ask(CHAT, User(mention))
+    assert upstream.last.text("Keys") == mention
+    assert "key" in gateway.refuses(CHAT, User(f"What is {KEY.splitlines()[2]} for?"))
+
+
+def test_a_chat_goes_on_though_the_text_around_what_was_refused_changed(gateway, upstream):
+    """aider adds its reminder to the last message alone, and replaces a file that it has edited."""
+    gateway.refuses(CHAT, User(f"{REFUSED['ssn']}\n\nBe brief."))
+    gateway.ask(CHAT, User(REFUSED["ssn"]), User(f"{GO_ON.text}\n\nBe brief."))
+
+    def with_file(text, *chat):
+        return [User(f"Files:\n\n{text}"), Assistant("Ok."), User("Tidy it."), *chat]
+
+    gateway.refuses(CHAT, *with_file(f"a = 1\n{KEY}"))
+    gateway.ask(CHAT, *with_file(f"a = 2\n{KEY}", GO_ON))
+    gateway.refuses(CHAT, *with_file(f"a = 2\n{KEY}{REFUSED['ssn']}", GO_ON))

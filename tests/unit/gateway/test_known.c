@@ -10,7 +10,7 @@ static void note(str value, const char *kind)
     CLEANUP(history_batch_free) history_batch b = {0};
     known_init(&k, past);
     mark about = {.found = {.kind = kind, .category = SCRIM_SECRET}, .tag = SCRIM_SECRET};
-    assert_ok(known_note(&k, &b, value, &about, &err));
+    assert_ok(known_note(&k, &b, value, &about, false, &err));
     assert_ok(history_commit(past, &b, &err));
 }
 
