@@ -59,7 +59,7 @@ static scrim_status read_delta(stream *s, size_t index, const node *delta, scrim
     for (size_t i = 0; i < COUNT(delta_types); i++) {
         if (node_says(type, delta_types[i].type)) {
             TRY(find_or_open(s, &st, index, &delta_types[i], NULL, err));
-            st->is_signed |= node_is_filled_string(node_member(delta, "encrypted_content"));
+            st->is_signed |= listing_is_ciphertext(node_member(delta, "encrypted_content"));
             return stream_feed(s, st, node_member(delta, delta_types[i].member), err);
         }
     }

@@ -22,6 +22,7 @@ typedef enum {
     FIELD_RESULT,    /* a tool's output, as a text or blocks */
     FIELD_SIGNED,    /* content that keeps its bytes if a signature stands beside it */
     FIELD_REASONING, /* likewise; and a reply's is never restored, as its signature comes after it */
+    FIELD_ENCRYPTED, /* a string that keeps its bytes if it looks encrypted, and is otherwise such reasoning */
     FIELD_DATA,      /* free-form JSON whose keys and numbers are texts too */
     FIELD_INPUT,     /* such data, for a tool */
     FIELD_ARGUMENTS, /* input as JSON in a string */

@@ -20,14 +20,15 @@ static scrim_status add_text(listing *l, scope s, size_t layer, str token, bool 
                          .key = s.key.len > 0 ? s.key : STR(""),
                          .origin = s.origin,
                          .group = s.in_group ? s.group : n_texts(l),
-                         .is_number = is_number};
+                         .is_number = is_number,
+                         .is_left = s.is_left};
     if (text.text.len == 0) {
         return SCRIM_OK;
     }
     if (n_texts(l) == REQUEST_MAX_TEXTS) {
         return error_set(err, SCRIM_ERR_LIMIT, "the body holds more than %d texts", REQUEST_MAX_TEXTS);
     }
-    text_source source = {layer, s.layer, token, s.tool, s.in_tool_call, s.is_left};
+    text_source source = {layer, s.layer, token, s.tool, s.in_tool_call};
     TRY(BUF_PUSH(&l->sources, source, err));
     return BUF_PUSH(&l->texts, text, err);
 }
@@ -211,9 +212,9 @@ static scrim_status walk_arguments(listing *l, scope s, const node *value, scrim
     s = in_group(l, s);
     NODE_EACH (member, value) {
         TRY(enter_member(l, &s, member, err));
-        if (!listing_is_encrypted(l->encrypted, tool.text, s.key)) {
-            TRY(listing_walk_free(l, s, member, err));
-        }
+        s.is_left = listing_is_encrypted(l->encrypted, tool.text, s.key);
+        TRY(s.is_left && listing_is_ciphertext(member) ? SCRIM_OK : listing_walk_free(l, s, member, err));
+        s.is_left = false;
     }
     return SCRIM_OK;
 }

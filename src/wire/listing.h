@@ -30,7 +30,6 @@ typedef struct {
     str token; /* in that layer: the string with its quotes, if it is a value in data */
     const node *tool;
     bool in_tool_call;
-    bool is_left;
 } text_source;
 
 /* Set the first three fields and zero the rest. */
@@ -60,6 +59,9 @@ bool listing_is_encrypted(const map *encrypted, const char *tool, str argument);
 
 /* Local model servers make up a short signature, such as a UUID, for thinking that no provider has seen. */
 bool listing_is_signature(const node *value);
+
+/* They also put plain words where a provider puts ciphertext. */
+bool listing_is_ciphertext(const node *value);
 
 /* The member of that name, also in snake_case if the listing takes that. */
 const node *listing_member(const listing *l, const node *object, const char *name);

@@ -75,7 +75,7 @@ static scrim_status restore_text(mender *m, edits *e, const request_text *text, 
     CLEANUP(buf_free) buf unused = {0};
     reply_echo echo = {.restored = text->text, .written = text->text};
     asker a = {&m->restorer, source->in_tool_call, node_read_word(source->tool)};
-    if (!source->is_left && !text->is_number) {
+    if (!text->is_left && !text->is_number) {
         asker_arm(&a, &h);
         TRY(holdback_feed(&h, &unused, text->text, err));
         TRY(holdback_finish(&h, &unused, err));

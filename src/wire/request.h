@@ -22,6 +22,7 @@ typedef struct {
     text_origin origin;
     size_t group;   /* the texts of one piece of free-form JSON share a number, which no other text has */
     bool is_number; /* a JSON number, as it is written */
+    bool is_left;   /* of a kind that is not restored in a reply, so the model's placeholders come back in it */
 } request_text;
 
 /* An image, audio, a PDF, a file id or token ids. */

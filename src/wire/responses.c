@@ -15,7 +15,7 @@ const field responses_part_fields[] = {
     {"file_data", FIELD_BASE64, .when = "input_file"},
     {"file_id", FIELD_FILE_ID, .when = "input_image input_file computer_screenshot"},
     {"input_audio", FIELD_OBJECT, .inside = attachment_fields, .when = "input_audio"},
-    {"encrypted_content", FIELD_KEEP, .when = "encrypted_content"},
+    {"encrypted_content", FIELD_ENCRYPTED, VOICE_ASSISTANT, .when = "encrypted_content"},
     {"logprobs", FIELD_TOKENS, .when = "output_text"},
     {"stdout stderr", FIELD_TEXT, .when = "-"},
     {"type detail outcome prompt_cache_breakpoint", FIELD_WORD, .inside = responses_part_fields},
@@ -51,7 +51,7 @@ const field responses_item_fields[] = {
     {"output", FIELD_RESULT, VOICE_TOOL, .inside = responses_part_fields, .when = TOOL_OUTPUTS},
     {"output revised_prompt", FIELD_TEXT, VOICE_ASSISTANT, .when = "mcp_call image_generation_call"},
     {"result", FIELD_BASE64, .when = "image_generation_call", .media = "image/*"},
-    {"encrypted_content fingerprint", FIELD_KEEP,
+    {"encrypted_content fingerprint", FIELD_ENCRYPTED, VOICE_ASSISTANT,
      .when = "reasoning compaction compaction_summary context_compaction program"},
     {"name namespace server_label approval_request_id container_id", FIELD_WORD,
      .when = "function_call custom_tool_call mcp_call mcp_approval_request mcp_approval_response mcp_list_tools "

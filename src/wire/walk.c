@@ -1,6 +1,8 @@
 /* Follows the tables. */
 #include "wire/listing.h"
 
+#include "json/escape.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -149,10 +151,22 @@ bool listing_is_signature(const node *value)
     return node_is(value, NODE_STRING) && node_inside(value).len >= SIGNATURE_MIN_BYTES;
 }
 
+bool listing_is_ciphertext(const node *value)
+{
+    str raw = node_is(value, NODE_STRING) ? node_inside(value) : STR("");
+    for (size_t at = 0; at < raw.len;) {
+        int32_t c = value->has_escapes ? escape_next(raw, &at) : (unsigned char)raw.ptr[at++];
+        if (c <= ' ' || c > '~' || c == '@') {
+            return false;
+        }
+    }
+    return raw.len > 0;
+}
+
 static bool is_signed(const listing *l, const node *owner)
 {
     return listing_is_signature(node_member(owner, "signature")) ||
-           node_is_filled_string(node_member(owner, "encrypted_content")) ||
+           listing_is_ciphertext(node_member(owner, "encrypted_content")) ||
            node_is_filled_string(listing_member(l, owner, "thoughtSignature"));
 }
 
@@ -191,6 +205,8 @@ static scrim_status walk_string(listing *l, scope s, const field *row, const nod
         return SCRIM_OK;
     case FIELD_WORD:
         return is_keyword(value) ? SCRIM_OK : listing_add_string(l, s, value, err);
+    case FIELD_ENCRYPTED:
+        return listing_is_ciphertext(value) ? SCRIM_OK : listing_add_string(l, s, value, err);
     case FIELD_MODEL:
         return BUF_PUSH(&l->models, bytes, err);
     case FIELD_URL:
@@ -284,7 +300,7 @@ static scope enter_row(scope s, const field *row, const node *owner)
     s = is_speech ? s : not_the_users(s);
     s.origin = row->voice != VOICE_SAME ? voice_origins[row->voice] : s.origin;
     s.is_data |= row->kind == FIELD_RESULT || row->kind == FIELD_DATA;
-    s.is_left |= row->kind == FIELD_REASONING;
+    s.is_left |= row->kind == FIELD_REASONING || row->kind == FIELD_ENCRYPTED;
     /* A note could not stand for the whole of a tool's result. */
     s.block = row->kind == FIELD_RESULT ? NULL : s.block;
     if (row->kind == FIELD_INPUT || row->kind == FIELD_ARGUMENTS || row->kind == FIELD_ACTION) {

@@ -1,6 +1,7 @@
 /* From a text's findings to its edits, each with its tag. */
 #include "detect/findings.h"
 #include "gateway/screen/passage.h"
+#include "mask/match.h"
 #include "mask/plan.h"
 
 /* How many bytes at `at` no value may hold. A line break that is written as an escape is still one; and U+FFFD stands
@@ -40,6 +41,41 @@ static scrim_status add_earlier_edits(passage *p, scrim_error *err)
     return SCRIM_OK;
 }
 
+/* The first at or after `from`, or an empty match at the text's end. */
+static match next_placeholder(str text, size_t from, scrim_style style)
+{
+    for (;;) {
+        match m = match_find(text, from, match_shapes_of(style), false);
+        if (m.kind == MATCH_NONE) {
+            return (match){.start = text.len, .end = text.len};
+        }
+        if (m.kind == MATCH_WHOLE && m.surely_ours) {
+            return m;
+        }
+        from = m.start + 1;
+    }
+}
+
+/* Reasoning is not restored, and has no echo if the client joins its pieces. Were the model's placeholders in it masked
+ * as literals, it could copy one into a file, where a placeholder would then stand for the value. */
+static scrim_status spare_placeholders(buf *edits, str text, scrim_style style, scrim_error *err)
+{
+    CLEANUP(buf_free) buf planned = *edits;
+    *edits = (buf){0};
+    match spared = {0};
+    for (size_t i = 0; i < BUF_COUNT(&planned, edit); i++) {
+        for (edit rest = BUF_ITEMS(&planned, edit)[i]; rest.start < rest.end; rest.start = spared.end) {
+            while (spared.end <= rest.start) {
+                spared = next_placeholder(text, spared.end, style);
+            }
+            edit before = rest;
+            before.end = min_size(rest.end, spared.start);
+            TRY(before.start < before.end ? BUF_PUSH(edits, before, err) : SCRIM_OK);
+        }
+    }
+    return SCRIM_OK;
+}
+
 static scrim_status plan(buf *edits, passage *p, scrim_style style, scrim_error *err)
 {
     TRY(add_earlier_edits(p, err));
@@ -53,7 +89,8 @@ static scrim_status plan(buf *edits, passage *p, scrim_style style, scrim_error 
     for (size_t i = 0; i < n_findings; i++) {
         TRY(cut_at_gaps(&parts, p, findings[i], err));
     }
-    return plan_for_replies(edits, p->in->text, &parts, style, err);
+    TRY(plan_for_replies(edits, p->in->text, &parts, style, err));
+    return p->in->is_left ? spare_placeholders(edits, p->in->text, style, err) : SCRIM_OK;
 }
 
 /* A value keeps the tag that it was first given, whatever it is taken for now. */

@@ -299,3 +299,13 @@ def test_known_values_of_many_lengths_are_found_all_along_one_long_line(ruled, u
     ruled.restart()
     ruled.ask(CHAT, User("Seen: " + "".join(f"{value},{value}q é " for value in values)))
     assert shape(upstream.last.after("Seen: ")) == "".join(f"[CREDENTIAL],{value}q é " for value in values)
+
+
+def test_placeholders_in_reasoning_that_was_not_restored_go_back_as_they_are(gateway, upstream):
+    """A client joins the pieces of streamed reasoning_details, so they have no echo."""
+    gateway.ask(CHAT, User(f"Ask {NAME}"))
+    thought = f"My name is {upstream.last.after('Ask ')}, not "
+    request = CHAT.request(User(f"Ask {NAME}"), Assistant("Done."), User("Go on."))
+    request.body["messages"][1]["reasoning_details"] = [{"type": "reasoning.text", "text": thought + EMAIL}]
+    gateway.ok(request)
+    assert shape(upstream.last.after(thought)) == "[EMAIL]"

@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from .conftest import LOCAL_MODEL
-from .dialects import ANTHROPIC, API_KEY, CHAT, GEMINI, MODEL, Assistant, Call, Request, Result, User, says
+from .dialects import ANTHROPIC, API_KEY, CHAT, GEMINI, MODEL, RESPONSES, Assistant, Call, Request, Result, User, says
 from .mock import Drop, Reply
 from .values import EMAIL, LOGIN, NAME, OTHER_EMAIL, PASSWORD, shape
 
@@ -140,3 +140,28 @@ def test_thinking_that_the_local_model_signed_does_not_reach_the_cloud(gateway, 
     request.body["messages"][1]["content"] = gateway.ok(ANTHROPIC.request(*OPENING)).json["content"]
     gateway.ok(request)
     assert EMAIL.encode() not in upstream.last.body
+
+
+WORDS = f"Write to {EMAIL}"
+NOT_ENCRYPTED = {
+    "reasoning": {
+        "type": "reasoning",
+        "summary": [{"type": "summary_text", "text": WORDS}],
+        "encrypted_content": WORDS,
+    },
+    "argument": {"type": "function_call", "call_id": "c", "name": "spawn", "arguments": json.dumps({"task": WORDS})},
+    "subagent's task": {
+        "type": "agent_message",
+        "content": [{"type": "encrypted_content", "encrypted_content": WORDS}],
+    },
+}
+
+
+@pytest.mark.parametrize("item", NOT_ENCRYPTED.values(), ids=NOT_ENCRYPTED)
+def test_plain_words_of_the_local_model_in_the_place_of_ciphertext_are_masked(gateway, upstream, item):
+    request = RESPONSES.request(User("Go on."))
+    schema = {"properties": {"task": {"type": "string", "encrypted": True}}}
+    request.body["tools"] = [{"type": "function", "name": "spawn", "parameters": schema}]
+    request.body["input"].append(item)
+    gateway.ok(request)
+    assert shape(upstream.last.text("Write")) == "Write to [EMAIL]"
