@@ -4,6 +4,8 @@
 #include "base/shown.h"
 #include "base/utf8.h"
 
+#include <ctype.h>
+
 /* Scripts that are written without spaces, and Korean, which joins particles to a name. */
 static const struct {
     int32_t first, last;
@@ -62,4 +64,13 @@ bool is_word_edge(str text, size_t at)
     }
     bool in_word = is_letter_or_digit(after) && (is_letter_or_digit(before) || (before >= 0x80 && is_mark(before)));
     return !in_word || is_unspaced(before) || is_unspaced(after) || follows_escape(text, at);
+}
+
+bool is_value_start(str text, size_t at)
+{
+    const unsigned char *here = (const unsigned char *)text.ptr + at;
+    bool follows_option =
+        at >= 2 && here[-2] == '-' && isalpha(here[-1]) && (at == 2 || strchr(" \t\"'", here[-3]) != NULL);
+    bool follows_percent = at >= 3 && here[-3] == '%' && isxdigit(here[-2]) && isxdigit(here[-1]);
+    return !utf8_is_continuation(text.ptr[at]) && (follows_option || follows_percent || is_word_edge(text, at));
 }

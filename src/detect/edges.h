@@ -13,4 +13,8 @@ bool is_letter_or_digit(int32_t c);
  * A combining mark is never parted from what it stands on. */
 bool is_word_edge(str text, size_t at);
 
+/* Whether a value that is known can begin at `at`: at a word's edge, or joined to a one-letter option (`-p`) or to a
+ * percent escape (`%3A`). */
+bool is_value_start(str text, size_t at);
+
 #endif

@@ -172,7 +172,7 @@ static scrim_status search_block(const hashed_set *set, buf *findings, str text,
             const char *line_break = memchr(text.ptr + at, '\n', reach - at);
             line_end = line_break != NULL ? (size_t)(line_break - text.ptr) : reach;
         }
-        bool starts_word = (unsigned char)text.ptr[at] > ' ' && is_edge(text, at);
+        bool starts_word = (unsigned char)text.ptr[at] > ' ' && is_value_start(text, at);
         TRY(starts_word ? search_at(set, findings, text, at, line_end, BUF_ITEMS(&sums, uint64_t) + (at - start), err)
                         : SCRIM_OK);
     }

@@ -108,7 +108,7 @@ static scrim_status search(const repeat_set *set, buf *findings, const piece *p,
 {
     size_t covered = 0;
     for (size_t at = p->core.start - p->offset; at < p->core.end - p->offset; at++) {
-        if (utf8_is_continuation(p->bytes.ptr[at]) || !is_word_edge(p->bytes, at)) {
+        if (!is_value_start(p->bytes, at)) {
             continue;
         }
         size_t origin = 0;

@@ -37,6 +37,12 @@ static void underscores_hyphens_and_escapes_are_edges(void **state)
     assert_repeats(SCRIM_OTHER, 1, "[ovarnek] db_{ovarnek}_prod {ovarnek}-laptop \\n{ovarnek} ovarnek2");
 }
 
+static void a_value_may_be_joined_to_an_option_or_a_percent_escape(void **state)
+{
+    (void)state;
+    assert_repeats(SCRIM_SECRET, 1, "[plum7731] 7z -p{plum7731} '-P{plum7731}' app%3A{plum7731}%40db re-splum7731");
+}
+
 static void scripts_without_spaces_need_no_edge(void **state)
 {
     (void)state;
@@ -69,6 +75,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_whole_word_repeats_before_and_after),
         cmocka_unit_test(underscores_hyphens_and_escapes_are_edges),
+        cmocka_unit_test(a_value_may_be_joined_to_an_option_or_a_percent_escape),
         cmocka_unit_test(scripts_without_spaces_need_no_edge),
         cmocka_unit_test(the_longest_value_wins),
         cmocka_unit_test(unsure_and_short_values_do_not_repeat),

@@ -32,6 +32,7 @@ static void a_value_is_found_as_a_whole_word_once_it_is_noted(void **state)
     assert_int_equal(count_in(&k, text, 0), 0);
     note(STR("plum-Otter-7731"), "url_password");
     assert_int_equal(count_in(&k, text, 5), 2);
+    assert_int_equal(count_in(&k, STR("7z -pplum-Otter-7731 app%3Aplum-Otter-7731"), 5), 2);
     mark about;
     assert_true(known_describe(&k, &about, STR("plum-Otter-7731")));
     assert_string_equal(about.found.kind, "url_password");
