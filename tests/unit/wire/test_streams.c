@@ -24,7 +24,7 @@ static const sample arguments = {
     "^udf89^^^^^^u005bPERSON_K7M2Q9XA4T]" SECRET "[^'}",
     "{^'e^':[^'" NAME "^'],^'4532019876543215^': [4532019876543215,{^'e^':^'4532019876543215^^^'^'},^'^',12],^'s^':^'"
     "^^ud83c^^udf89🎉^^^^Odile Varnek" SECRET "[^'}",
-    "|4532019876543215<" CARD "|e|4532019876543215\"<" CARD "\"|12|s|🎉🎉\\Odile Varnek" SECRET "[<",
+    "|4532019876543215<" CARD "|e|4532019876543215\"<" CARD "\"|12|" NAME "|s|🎉🎉\\Odile Varnek" SECRET "[<",
 };
 
 /* Events are lines of JSON. `delta` has an @ for the piece, and `place` leads to it. */
