@@ -70,7 +70,7 @@ export const refresh = reporting(async () => {
     content,
     card("By score", "The model scores each span from 0 to 1. A rule's match scores 1.", scale(policy.gate)),
     el(
-      ".pair.top",
+      ".pair",
       card("By category", "An action holds for every finding above the threshold.", facts(actions(policy.kinds))),
       el(".view", settings),
     ),
