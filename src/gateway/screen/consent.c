@@ -283,7 +283,7 @@ static scrim_status settle_unreads(asking *a, scrim_error *err)
 scrim_status passages_ask(exchange *x, verdict *out, request *req, client_watch watch, scrim_error *err)
 {
     screen *s = x->screen;
-    CLEANUP(asking_free) asking a = {.exchange = x, .req = req, .refusals = {s->history, x->all}};
+    CLEANUP(asking_free) asking a = {.exchange = x, .req = req, .refusals = {.history = s->history, .all = x->all}};
     TRY(recall_answers(x->all, s->history, err));
     TRY(s->config->unattended ? SCRIM_OK : list_doubts(&a, err));
     bool has_doubts = a.texts.len > 0 || a.unreads.len > 0;

@@ -210,7 +210,7 @@ static scrim_status decide_unread(deciding *d, request *req, size_t index, scrim
 
 scrim_status passages_decide(passages all, verdict *out, screen *s, request *req, scrim_error *err)
 {
-    CLEANUP(deciding_free) deciding d = {.screen = s, .verdict = out, .refusals = {s->history, all}};
+    CLEANUP(deciding_free) deciding d = {.screen = s, .verdict = out, .refusals = {.history = s->history, .all = all}};
     out->action = ACTION_PASS;
     mark_dumped_objects(all);
     for (size_t i = 0; i < all.count; i++) {
