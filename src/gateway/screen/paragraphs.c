@@ -75,10 +75,21 @@ static scrim_status take_record(paragraph_job *job, size_t offset, str body, scr
     return SCRIM_OK;
 }
 
-/* `part` is the paragraph's place in the text that `read` is of. */
-static scrim_status make_record(buf *body, const scrim_result *read, range part, scrim_error *err)
+static bool has_finding_in(const scrim_result *read, range part)
 {
-    mark sensitivity = {.found = {.kind = "", .score = read->sensitivity}};
+    for (size_t i = 0; i < BUF_COUNT(&read->findings, scrim_finding); i++) {
+        const scrim_finding *f = &BUF_ITEMS(&read->findings, scrim_finding)[i];
+        if (f->start < part.end && f->end > part.start) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `part` is the paragraph's place in the text that `read` is of. */
+static scrim_status make_record(buf *body, const scrim_result *read, range part, bool is_telling, scrim_error *err)
+{
+    mark sensitivity = {.found = {.kind = "", .score = is_telling ? read->sensitivity : 0}};
     body->len = 0;
     TRY(marks_append(body, &sensitivity, err));
     for (size_t i = 0; i < BUF_COUNT(&read->findings, scrim_finding); i++) {
@@ -173,12 +184,17 @@ static scrim_status run_model(turn *t, scrim_error *err)
     return tagging_run(&t->tagging, reader->model, (progress){0}, err);
 }
 
+/* The sensitivity goes to the paragraphs with findings, if any has one. A harmless neighbour would carry it into every
+ * other text that it stands in. */
 static scrim_status keep_run(turn *t, run *r, scrim_error *err)
 {
     findings_merge(&r->read.findings);
+    bool any_has =
+        has_finding_in(&r->read, (range){r->paragraphs.start - r->read_from, r->paragraphs.end - r->read_from});
     for (size_t start = r->paragraphs.start, end; start < r->paragraphs.end; start = end) {
         end = paragraph_end(r->job->text, start);
-        TRY(make_record(&t->record.body, &r->read, (range){start - r->read_from, end - r->read_from}, err));
+        range part = {start - r->read_from, end - r->read_from};
+        TRY(make_record(&t->record.body, &r->read, part, !any_has || has_finding_in(&r->read, part), err));
         str body = buf_view(&t->record.body);
         digest key = key_of(t->reader, str_slice(r->job->text, start, end));
         TRY(history_batch_add(&t->batch, RECORD_SCANNED, key, (digest){0}, body, err));

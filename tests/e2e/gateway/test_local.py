@@ -38,6 +38,13 @@ def test_the_models_sensitivity_keeps_a_log_local_too(serve, upstream, local):
     assert upstream.connections == 0
 
 
+def test_a_harmless_paragraph_of_a_sensitive_log_keeps_no_other_log_local(serve, local):
+    gateway = serve(local=local.url)
+    assert gateway.ask(CHAT, *OPENING[:2], Result(f"$ make\n\n{TRACE}KeyError: {NAME} {EMAIL}")) == AT_HOME
+    harmless = f"$ make\n\n{TRACE.replace(LOGIN, 'user')}KeyError: 3"
+    assert gateway.ask(CHAT, *OPENING[:2], Result(harmless)) == [Assistant("Done.")]
+
+
 def test_the_local_model_gets_no_cloud_credential(gateway, local, dialect):
     request = dialect.request(*OPENING)
     request.path += f"?key={API_KEY}" if dialect is GEMINI else ""
