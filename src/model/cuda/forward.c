@@ -113,9 +113,16 @@ scrim_status gpu_forward_run(gpu_forward *f, const batch *in, scrim_error *err)
     return status == SCRIM_OK ? gpu_status(result, err) : status;
 }
 
+/* Begins as NaNs, so that reading what nothing wrote shows in the logits. initcheck cannot be the judge of that: it
+ * reports reads of what cuBLASLt has written. */
 static void *activation(gpu_forward *f, size_t width, size_t item_bytes)
 {
-    return gpu_array(&f->memory, FORWARD_MAX_ROWS * width, item_bytes);
+    size_t count = FORWARD_MAX_ROWS * width;
+    void *values = gpu_array(&f->memory, count, item_bytes);
+    if (values != NULL) {
+        f->memory.result = cudaMemsetAsync(values, 0xFF, count * item_bytes, f->pass.device.stream);
+    }
+    return values;
 }
 
 static scrim_status allocate_work_space(gpu_forward *f, scrim_error *err)
