@@ -11,6 +11,11 @@ cmake --build "$build" --parallel "$(getconf _NPROCESSORS_ONLN)"
 "$build/test_cuda"
 CUDA_VISIBLE_DEVICES=-1 "$build/test_cuda" missing_gpu_is_refused
 
-for tool in memcheck initcheck synccheck racecheck; do
-    compute-sanitizer --tool "$tool" --error-exitcode 1 "$build/test_cuda" every_size_agrees other_models_agree
-done
+sanitize() {
+    compute-sanitizer --error-exitcode 1 --tool "$@"
+}
+sanitize memcheck "$build/test_cuda" every_size_agrees other_models_agree every_kernel_agrees
+sanitize initcheck "$build/test_cuda" every_kernel_agrees
+# It reports hazards inside cuBLASLt's own kernels.
+sanitize racecheck --kernel-name-exclude kns=nvjet "$build/test_cuda" every_kernel_agrees
+sanitize synccheck "$build/test_cuda" every_kernel_agrees

@@ -181,6 +181,47 @@ static void other_models_agree(void)
     }
 }
 
+/* Only the fastest kernels, and only once. */
+static void expect_agreement_in_bulk(rig *r, size_t n_sequences)
+{
+    size_t lengths[60];
+    for (size_t i = 0; i < COUNT(lengths); i++) {
+        lengths[i] = 150;
+    }
+    batch in = fixture_batch(&r->f, lengths, min_size(n_sequences, COUNT(lengths)));
+    expect_close(r->gpu[0]->kernels, &in, run(&r->f, r->gpu[0], &in), run(&r->f, r->f.cpu, &in));
+}
+
+static void rig_open_tiny(rig *r, size_t hidden, size_t ffn, size_t head_dim)
+{
+    qwen3_shape shape = small_shape;
+    shape.n_layers = 1;
+    shape.hidden = hidden;
+    shape.ffn = ffn;
+    shape.n_heads = 2;
+    shape.n_kv_heads = 1;
+    shape.head_dim = head_dim;
+    rig_open(r, shape, TENSOR_BF16, true);
+}
+
+/* Small enough for compute-sanitizer. With the check at load, it reaches every kernel on 132 multiprocessors. */
+static void every_kernel_agrees(void)
+{
+    rig r;
+    rig_open_tiny(&r, 256, 384, 128);
+    EXPECT_AGREEMENT(&r, 37, 9);
+    EXPECT_AGREEMENT(&r, 150, 1);
+    expect_agreement_in_bulk(&r, 17);
+    expect_agreement_in_bulk(&r, 40);
+    expect_agreement_in_bulk(&r, 60);
+    rig_close(&r);
+
+    rig_open_tiny(&r, 64, 64, 64);
+    EXPECT_AGREEMENT(&r, 37, 9);
+    EXPECT_AGREEMENT(&r, 150, 1);
+    rig_close(&r);
+}
+
 static void large_batch_takes_several_passes(void)
 {
     qwen3_shape shape = small_shape;
@@ -289,6 +330,7 @@ static const struct {
     {"full_model_agrees", full_model_agrees, true},
     {"every_size_agrees", every_size_agrees, true},
     {"other_models_agree", other_models_agree, true},
+    {"every_kernel_agrees", every_kernel_agrees, true},
     {"large_batch_takes_several_passes", large_batch_takes_several_passes, true},
     {"overflow_is_an_error", overflow_is_an_error, true},
     {"mismatch_is_refused", mismatch_is_refused, true},
