@@ -1,4 +1,5 @@
 /* Holds a request whose new texts the gate is unsure of. Without an answer they are masked, and it goes on. */
+#include "base/clock.h"
 #include "gateway/screen/answers.h"
 #include "gateway/screen/refusal.h"
 
@@ -18,13 +19,14 @@ typedef struct {
     refusals refusals;
     buf texts, unreads; /* of doubt */
     bool is_cancelled, is_kept_local;
+    buf draft;                         /* of chosen_span: those of the latest preview */
     buf asked_texts, is_unsure, nouns; /* what the question points to */
 } asking;
 
 static void asking_free(asking *a)
 {
     refusals_free(&a->refusals);
-    buf *lists[] = {&a->texts, &a->unreads, &a->asked_texts, &a->is_unsure, &a->nouns};
+    buf *lists[] = {&a->texts, &a->unreads, &a->asked_texts, &a->is_unsure, &a->nouns, &a->draft};
     for (size_t i = 0; i < COUNT(lists); i++) {
         buf_free(lists[i]);
     }
@@ -139,6 +141,8 @@ static scrim_status preview(void *context, const answer *given, masked_visitor *
     asking *a = context;
     const doubt *texts = BUF_ITEMS(&a->texts, doubt);
     CLEANUP(passages_free) passages copy = {0};
+    a->draft.len = 0;
+    TRY(buf_append(&a->draft, (str){(const char *)given->spans, given->n_spans * sizeof *given->spans}, err));
     TRY(copy_passages(&copy, a->exchange->all, err));
     for (size_t i = 0; i < BUF_COUNT(&a->texts, doubt); i++) {
         passage *p = &copy.items[texts[i].index];
@@ -242,6 +246,35 @@ static scrim_status write_question(question *q, asking *a, scrim_error *err)
     return SCRIM_OK;
 }
 
+static bool draft_masks_more(const asking *a, const question *q)
+{
+    for (size_t i = 0; i < BUF_COUNT(&a->draft, chosen_span); i++) {
+        chosen_span span = BUF_ITEMS(&a->draft, chosen_span)[i];
+        const asked_text *t = &q->texts[span.text];
+        bool was_found = false;
+        for (size_t f = 0; f < t->n_findings; f++) {
+            was_found |= t->findings[f].start <= span.start && span.end <= t->findings[f].end;
+        }
+        if (!was_found) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Without an answer nothing is unmasked, but what the user had begun to mask is. */
+static scrim_status accept_draft(asking *a, const question *q, scrim_error *err)
+{
+    for (size_t i = 0; i < q->n_texts; i++) {
+        for (size_t f = 0; f < q->texts[i].n_findings; f++) {
+            chosen_span found = {i, q->texts[i].findings[f].start, q->texts[i].findings[f].end};
+            TRY(BUF_PUSH(&a->draft, found, err));
+        }
+    }
+    return accept(
+        a, &(answer){ANSWER_SEND, BUF_ITEMS(&a->draft, chosen_span), BUF_COUNT(&a->draft, chosen_span), false}, err);
+}
+
 static scrim_status hold(asking *a, verdict *out, client_watch watch, scrim_error *err)
 {
     screen *s = a->exchange->screen;
@@ -252,12 +285,14 @@ static scrim_status hold(asking *a, verdict *out, client_watch watch, scrim_erro
                          .accept = accept,
                          .context = a};
     TRY(write_question(&w.question, a, err));
-    double start = desk_now();
+    double start = clock_seconds();
     wait_end end = desk_wait(&s->desk, &w, (double)s->config->ask_seconds, watch, is_settled);
-    out->held_seconds = w.question.id != 0 ? desk_now() - start : 0;
+    out->held_seconds = w.question.id != 0 ? clock_seconds() - start : 0;
     if (end == WAIT_CLIENT_GONE) {
         return error_set(err, SCRIM_ERR_SCAN, "the client hung up while its request waited for consent");
     }
+    bool is_unanswered = end == WAIT_TIMED_OUT || end == WAIT_NOBODY_THERE;
+    TRY(is_unanswered && draft_masks_more(a, &w.question) ? accept_draft(a, &w.question, err) : SCRIM_OK);
     if (end != WAIT_NOBODY_THERE) {
         out->reason = end == WAIT_TIMED_OUT ? "nobody answered in time" : "you approved it";
     }

@@ -1,3 +1,4 @@
+#include "base/clock.h"
 #include "base/lock.h"
 #include "base/utf8.h"
 #include "gateway/screen/desk_parts.h"
@@ -5,23 +6,16 @@
 #include <time.h>
 
 enum {
-    GRACE_SECONDS = 2, /* for a console that is reloaded */
+    GRACE_SECONDS = 5, /* for a console that is reloaded */
     LOOK_NANOSECONDS = 100 * 1000 * 1000,
     SECOND_NANOSECONDS = 1000 * 1000 * 1000,
 };
-
-double desk_now(void)
-{
-    struct timespec t;
-    (void)clock_gettime(CLOCK_MONOTONIC, &t);
-    return (double)t.tv_sec + (double)t.tv_nsec / SECOND_NANOSECONDS;
-}
 
 void desk_attend(desk *d, bool is_open)
 {
     HOLD(&d->lock);
     d->n_consoles = is_open ? d->n_consoles + 1 : d->n_consoles - 1;
-    d->last_closed = is_open ? d->last_closed : desk_now();
+    d->last_closed = is_open ? d->last_closed : clock_seconds();
 }
 
 /* ---- A request's side ---- */
@@ -74,10 +68,10 @@ static wait_end wait_in_queue(desk *d, waiting_request *w, client_watch watch, b
             return WAIT_SETTLED_ELSEWHERE;
         }
         n_answers_seen = d->n_answered;
-        if (d->n_consoles == 0 && desk_now() > d->last_closed + GRACE_SECONDS) {
+        if (d->n_consoles == 0 && clock_seconds() > d->last_closed + GRACE_SECONDS) {
             return WAIT_NOBODY_THERE;
         }
-        if (desk_now() > w->deadline) {
+        if (clock_seconds() > w->deadline) {
             return WAIT_TIMED_OUT;
         }
     }
@@ -87,7 +81,7 @@ static wait_end wait_in_queue(desk *d, waiting_request *w, client_watch watch, b
 wait_end desk_wait(desk *d, waiting_request *w, double seconds, client_watch watch, bool (*is_settled)(void *context))
 {
     HOLD(&d->lock);
-    w->deadline = desk_now() + seconds;
+    w->deadline = clock_seconds() + seconds;
     if (!join_queue(d, w)) {
         return WAIT_NOBODY_THERE;
     }
@@ -108,7 +102,7 @@ scrim_status desk_each(desk *d, question_visitor *visit, void *context, scrim_er
 {
     HOLD(&d->lock);
     for (waiting_request *w = d->first; w != NULL; w = w->next) {
-        w->question.seconds_left = w->deadline - desk_now();
+        w->question.seconds_left = w->deadline - clock_seconds();
         TRY(visit(context, &w->question, err));
     }
     return SCRIM_OK;

@@ -41,7 +41,4 @@ typedef enum {
 /* `is_settled` is asked, with the request's context, after another request was answered: it may have been a twin. */
 wait_end desk_wait(desk *d, waiting_request *w, double seconds, client_watch watch, bool (*is_settled)(void *context));
 
-/* On a clock that never goes back. */
-double desk_now(void);
-
 #endif

@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 #include "gate/kinds.h"
 
-enum { START_AT = 0, END_AT = 4, SCORE_AT = 8, CATEGORY_AT = 12, TAG_AT, CONTINUES_AT, KIND_LEN_AT, SPELLING_LEN_AT };
+enum { START_AT = 0, END_AT = 4, SCORE_AT = 8, CATEGORY_AT = 12, TAG_AT, FLAGS_AT, KIND_LEN_AT, SPELLING_LEN_AT };
 enum { HEAD_BYTES = SPELLING_LEN_AT + 1 };
 
 static void put_word(uint8_t *bytes, uint32_t word)
@@ -23,7 +23,7 @@ scrim_status marks_append(buf *body, const mark *m, scrim_error *err)
     str kind = str_from(m->found.kind);
     uint8_t head[HEAD_BYTES] = {[CATEGORY_AT] = (uint8_t)m->found.category,
                                 [TAG_AT] = (uint8_t)m->tag,
-                                [CONTINUES_AT] = m->continues,
+                                [FLAGS_AT] = (uint8_t)(m->found.source << 1 | m->continues),
                                 [KIND_LEN_AT] = (uint8_t)kind.len,
                                 [SPELLING_LEN_AT] = (uint8_t)m->spelling.len};
     uint32_t score_bits;
@@ -59,9 +59,10 @@ bool marks_next(mark *out, str *rest)
     *out = (mark){.found = {.start = get_word(head + START_AT),
                             .end = get_word(head + END_AT),
                             .kind = static_kind(str_slice(*rest, HEAD_BYTES, kind_end), head[CATEGORY_AT]),
-                            .category = head[CATEGORY_AT]},
+                            .category = head[CATEGORY_AT],
+                            .source = head[FLAGS_AT] >> 1 & 3},
                   .tag = head[TAG_AT],
-                  .continues = head[CONTINUES_AT] != 0,
+                  .continues = (head[FLAGS_AT] & 1) != 0,
                   .spelling = str_slice(*rest, kind_end, end)};
     uint32_t score_bits = get_word(head + SCORE_AT);
     memcpy(&out->found.score, &score_bits, sizeof score_bits);

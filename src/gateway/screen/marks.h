@@ -8,7 +8,7 @@
 enum { MARK_MAX_SPELLING_BYTES = 255 };
 
 typedef struct {
-    scrim_finding found; /* its range, kind, category and score */
+    scrim_finding found; /* its range, kind, category, source and score */
     placeholder_tag tag;
     bool continues; /* it is a further part of the value that the mark before it belongs to */
     str spelling;   /* of its placeholder, if that is not the usual one */

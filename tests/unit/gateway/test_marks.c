@@ -11,7 +11,7 @@ static void append(buf *body, size_t start, size_t end, bool continues)
 static void the_bytes_are_those_of_format_1(void **state)
 {
     (void)state;
-    str stored = STR("\x02\x01\0\0\x04\x03\0\0\0\0\x80\x3f\x06\x09\x01\x04\x03"
+    str stored = STR("\x02\x01\0\0\x04\x03\0\0\0\0\x80\x3f\x06\x09\x03\x04\x03"
                      "iban[x]");
     CLEANUP(buf_free) buf body = {0};
     mark m;
@@ -19,6 +19,7 @@ static void the_bytes_are_those_of_format_1(void **state)
     assert_true(marks_next(&m, &rest));
     assert_true(m.found.start == 0x102 && m.found.end == 0x304 && m.found.score == 1);
     assert_true(m.found.category == SCRIM_ACCOUNT && m.tag == TAG_LITERAL && m.continues);
+    assert_int_equal(m.found.source, SCRIM_FROM_RULE);
     assert_string_equal(m.found.kind, "iban");
     assert_str_equal(m.spelling, STR("[x]"));
     assert_ok(marks_append(&body, &m, &err));

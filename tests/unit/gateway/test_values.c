@@ -10,7 +10,7 @@ static values new_values(size_t max_bytes)
 static placeholder issue(values *v, str value, placeholder_tag tag)
 {
     placeholder name;
-    assert_ok(values_issue(v, &name, value, (value_facts){tag, "kind", tag == SCRIM_SECRET, true}, &err));
+    assert_ok(values_issue(v, &name, value, (value_facts){tag, "kind", tag == SCRIM_SECRET, .is_sent = true}, &err));
     return name;
 }
 

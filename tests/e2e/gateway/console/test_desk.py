@@ -199,3 +199,12 @@ def test_a_sent_request_is_shown_with_the_bytes_that_left(desk, gateway, upstrea
     shown = desk.send("request", id=request["id"])
     assert shown.json["body"].encode() == upstream.last.body
     assert not traces(shown.body)
+
+
+@pytest.mark.parametrize("settings", ["[gateway]\nask_seconds = 3\n"])
+def test_past_the_deadline_what_was_being_masked_stays_masked(desk, post, upstream):
+    sent = post(PROMPT)
+    (question,) = desk.waiting()
+    desk.call("preview", id=question, choice="send", spans=[span(PROMPT, "Heron")])
+    assert sent.result().status == 200
+    assert shape(upstream.last.text(OPENING)) == MASKED.replace("Heron", "[ID]")
