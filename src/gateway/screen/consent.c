@@ -4,7 +4,6 @@
 #include "gateway/screen/refusal.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* A text or an image that the user is asked about. */
 typedef struct {
@@ -116,11 +115,7 @@ static scrim_status list_doubts(asking *a, scrim_error *err)
 
 static scrim_status copy_passages(passages *out, passages all, scrim_error *err)
 {
-    out->items = calloc(max_size(all.count, 1), sizeof *out->items);
-    if (out->items == NULL) {
-        return error_no_memory(err);
-    }
-    out->count = all.count;
+    TRY(passages_make(out, all.count, err));
     for (size_t i = 0; i < all.count; i++) {
         const passage *from = &all.items[i];
         passage *p = &out->items[i];

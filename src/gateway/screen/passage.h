@@ -44,6 +44,7 @@ static inline digest local_key(const history *h, digest hash)
 
 /* recall.c: lists the texts, each with what the history says of it. */
 MUST_USE scrim_status passages_recall(exchange *x, const request *req, scrim_error *err);
+MUST_USE scrim_status passages_make(passages *out, size_t count, scrim_error *err); /* zeroed ones */
 void passages_free(passages *all);
 
 /* detection.c: gives each undecided one its findings, merged, without those that the policy lets pass. */

@@ -1,8 +1,6 @@
 /* One text through the screen and back, with no request around it. */
 #include "gateway/screen/passage.h"
 
-#include <stdlib.h>
-
 static scrim_status issue_values(const passage *p, screen *s, scrim_error *err)
 {
     str body = buf_view(&p->edits.body);
@@ -17,11 +15,8 @@ static scrim_status issue_values(const passage *p, screen *s, scrim_error *err)
 scrim_status screen_try(screen *s, gate_decision *out, str text, masked_visitor *visit, void *context, scrim_error *err)
 {
     request_text in = {.text = text, .origin = ORIGIN_USER};
-    CLEANUP(passages_free) passages one = {.items = calloc(1, sizeof(passage))};
-    if (one.items == NULL) {
-        return error_no_memory(err);
-    }
-    one.count = 1;
+    CLEANUP(passages_free) passages one = {0};
+    TRY(passages_make(&one, 1, err));
     one.items->in = &in;
     TRY(lists_refresh(s->lists, err));
     TRY(passages_detect(one, s, (client_watch){0}, err));

@@ -3,6 +3,16 @@
 
 #include <stdlib.h>
 
+scrim_status passages_make(passages *out, size_t count, scrim_error *err)
+{
+    out->items = calloc(max_size(count, 1), sizeof *out->items);
+    if (out->items == NULL) {
+        return error_no_memory(err);
+    }
+    out->count = count;
+    return SCRIM_OK;
+}
+
 void passages_free(passages *all)
 {
     for (size_t i = 0; i < all->count; i++) {
@@ -59,11 +69,7 @@ scrim_status passages_recall(exchange *x, const request *req, scrim_error *err)
     passages *out = &x->all;
     size_t count;
     const request_text *texts = request_texts(req, &count);
-    out->items = calloc(max_size(count, 1), sizeof *out->items);
-    if (out->items == NULL) {
-        return error_no_memory(err);
-    }
-    out->count = count;
+    TRY(passages_make(out, count, err));
     digest chain = x->scope;
     for (size_t i = 0; i < count; i++) {
         passage *p = &out->items[i];
