@@ -19,11 +19,17 @@ static bool is_digit_at(str text, size_t at)
 /* Keeps 18 digits, twice what a float can tell apart. */
 static size_t take_digits(decimal *d, str text, size_t at, bool is_fraction)
 {
-    for (; is_digit_at(text, at); at++) {
-        bool has_room = d->digits < 100000000000000000U;
-        d->digits = has_room ? d->digits * 10 + (uint64_t)(text.ptr[at] - '0') : d->digits;
-        d->exponent += !has_room - is_fraction;
+    size_t start = at;
+    uint64_t digits = d->digits;
+    for (; is_digit_at(text, at) && digits < 100000000000000000U; at++) {
+        digits = digits * 10 + (uint64_t)(text.ptr[at] - '0');
     }
+    size_t n_kept = at - start;
+    while (is_digit_at(text, at)) {
+        at++;
+    }
+    d->digits = digits;
+    d->exponent += is_fraction ? -(int64_t)n_kept : (int64_t)(at - start - n_kept);
     return at;
 }
 

@@ -264,10 +264,18 @@ def test_a_passing_fault_is_retried(agrees, on, start, fault):
 
 def test_a_sequence_that_llama_server_split_is_sent_again_alone(agrees, on, start):
     server = start(LlamaServer)
-    once = threading.Semaphore()
-    server.spoil = lambda items: n_asked(server) > 0 and once.acquire(False) and items[0]["embedding"].pop(0)
-    agrees(LONG, *on(server))
-    assert not once.acquire(False)
+    company = threading.Barrier(2)
+
+    def split_in_company(items):
+        try:
+            company.wait(0.1 if n_asked(server) > 2 else HANG_SECONDS)
+            items[0]["embedding"].pop(0)
+        except threading.BrokenBarrierError:
+            company.reset()
+
+    after_probes(server, lambda request: setattr(server, "spoil", split_in_company))
+    agrees((SHORT * 10)[: 2 * WINDOW - WINDOW // 4], *on(server))
+    assert n_asked(server) == 4
 
 
 def test_retries_are_bounded(scrim, on, start):

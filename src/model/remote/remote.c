@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* A double in full, with its comma, takes 25 bytes. */
-enum { NUMBER_MAX_BYTES = 32, ITEM_MAX_BYTES = 256, ENVELOPE_MAX_BYTES = 64 << 10 };
+/* A double in full, with its comma, takes some 20 bytes, and 25 at most. */
+enum { NUMBER_USUAL_BYTES = 21, NUMBER_MAX_BYTES = 32, ITEM_MAX_BYTES = 256, ENVELOPE_MAX_BYTES = 64 << 10 };
 
 typedef struct {
     remote *remote;
@@ -35,8 +35,9 @@ static scrim_status write_request(void *context, server_call *call, scrim_error 
     const remote *r = a->remote;
     const parcel *p = &BUF_ITEMS(&a->parcels, parcel)[call->job];
     call->path = r->protocol->path;
-    call->reply.max_len =
-        parcel_tokens(p) * r->width * NUMBER_MAX_BYTES + (p->end - p->first) * ITEM_MAX_BYTES + ENVELOPE_MAX_BYTES;
+    size_t n_numbers = parcel_tokens(p) * r->width;
+    call->reply.max_len = n_numbers * NUMBER_MAX_BYTES + (p->end - p->first) * ITEM_MAX_BYTES + ENVELOPE_MAX_BYTES;
+    TRY(buf_reserve(&call->reply, n_numbers * NUMBER_USUAL_BYTES, err));
     TRY(buf_printf(&call->body, err, "{\"model\":%s,%s", call->to->model_name.ptr, r->protocol->request_fields));
     for (size_t s = p->first; s < p->end; s++) {
         TRY(buf_append(&call->body, s == p->first ? STR("[") : STR(","), err));
