@@ -205,6 +205,6 @@ def test_a_sent_request_is_shown_with_the_bytes_that_left(desk, gateway, upstrea
 def test_past_the_deadline_what_was_being_masked_stays_masked(desk, post, upstream):
     sent = post(PROMPT)
     (question,) = desk.waiting()
-    desk.call("preview", id=question, choice="send", spans=[span(PROMPT, "Heron")])
+    desk.call("preview", id=question, choice="send", spans=[span(PROMPT, "Her")])
     assert sent.result().status == 200
-    assert shape(upstream.last.text(OPENING)) == MASKED.replace("Heron", "[ID]")
+    assert shape(upstream.last.text(OPENING)) == MASKED.replace("Her", "[ID]")
