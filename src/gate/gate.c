@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "gate/dump.h"
 #include "gate/local.h"
+#include "rules/rule.h"
 
 /* Values are told apart by no more than their first bytes. */
 enum { COMPARED_BYTES = 1024 };
@@ -24,10 +25,11 @@ static const struct {
 } kind_reasons[] = {
     {DUMP_KIND, REASONS("a dump of the environment")},
     {"private_key", REASONS("a private key")},
-    {"us_ssn", REASONS("a government id")},
     {"login_name", REASONS("a login name")},
     {"ip_address", REASONS("an IP address")},
 };
+
+static const reasons government_id_reasons = REASONS("a government id");
 
 static const reasons category_reasons[] = {
     [SCRIM_PERSON] = REASONS("a person's name"),    [SCRIM_EMAIL] = REASONS("an email address"),
@@ -47,7 +49,7 @@ static const reasons *reasons_for(const scrim_finding *f)
             return &kind_reasons[i].reasons;
         }
     }
-    return &category_reasons[f->category];
+    return rule_is_government_id(f->kind) ? &government_id_reasons : &category_reasons[f->category];
 }
 
 /* Whether or not there is a local model. */

@@ -3,6 +3,7 @@
 #include "detect/findings.h"
 #include "gate/dump.h"
 #include "gate/kinds.h"
+#include "rules/rule.h"
 
 #include <math.h>
 
@@ -14,7 +15,6 @@ typedef struct {
 static const set_action default_actions[] = {
     {DUMP_KIND, ACTION_REJECT},
     {"private_key", ACTION_REJECT},
-    {"us_ssn", ACTION_REJECT},
 };
 
 const char *action_name(gate_action action)
@@ -61,11 +61,20 @@ static bool find_action(gate_action *out, const set_action *rows, size_t n_rows,
     return false;
 }
 
+static bool find_default_action(gate_action *out, const char *kind)
+{
+    if (rule_is_government_id(kind)) {
+        *out = ACTION_REJECT;
+        return true;
+    }
+    return find_action(out, default_actions, COUNT(default_actions), kind);
+}
+
 bool policy_action(const policy *p, gate_action *out, const char *kind, scrim_category category)
 {
     const set_action *set = BUF_ITEMS(&p->actions, set_action);
     size_t n_set = BUF_COUNT(&p->actions, set_action);
-    return find_action(out, set, n_set, kind) || find_action(out, default_actions, COUNT(default_actions), kind) ||
+    return find_action(out, set, n_set, kind) || find_default_action(out, kind) ||
            find_action(out, set, n_set, scrim_category_name(category));
 }
 

@@ -113,6 +113,16 @@ static bool labelled_card_valid(candidate *c)
     return luhn_valid(candidate_value(c));
 }
 
+#define CARD_WORDS " card | cc | maestro |creditcard|cardnumber| carte | tarjeta |karte| cartão | карт|カード|卡号|카드"
+
+/* A spreadsheet writes a card as an amount. Unquoted, the same characters may be six cells of a row. */
+static bool card_as_amount_valid(candidate *c)
+{
+    bool quoted = char_at(c->text, c->start - 1) == '"' && is_one_of(char_at(c->text, c->end), "\"\\.");
+    return card_is_issued(candidate_value(c)) && luhn_valid(candidate_value(c)) &&
+           (quoted || words_precede(c->text, c->start, CARD_WORDS));
+}
+
 static const rule rows[] = {
     {
         .kind = "iban",
@@ -135,9 +145,17 @@ static const rule rows[] = {
         .category = SCRIM_ACCOUNT,
         .digits = 12,
         .pattern = NUMBER_START "\\d(?:[ -]?\\d){11,18}" NUMBER_END,
-        .context =
-            " card | cc | maestro |creditcard|cardnumber| carte | tarjeta |karte| cartão | карт|カード|卡号|카드",
+        .context = CARD_WORDS,
         .valid = labelled_card_valid,
+    },
+    {
+        .kind = "payment_card",
+        .form = "amount",
+        .category = SCRIM_ACCOUNT,
+        .triggers = "2,|3,|4,|5,|6,|8,|9,|\"34|\"37",
+        .lead_bytes = 2,
+        .pattern = "(?:\"\\K|(?<![\\w,.]))(?:\\d,\\d{3}|3\\d\\d)(?:,\\d{3}){4}(?!,?\\d)",
+        .valid = card_as_amount_valid,
     },
 };
 

@@ -3,6 +3,7 @@
 #include "base/shown.h"
 #include "base/utf8.h"
 #include "rules/chars.h"
+#include "rules/words.h"
 
 enum { DROPPED = -1, ESCAPE = 0x1B };
 
@@ -87,13 +88,40 @@ static scrim_status append_change(folded *f, str unchanged, int32_t plain, size_
 
 static bool is_plain(char c)
 {
-    return is_ascii(c) && c != '\\' && c != ESCAPE;
+    return is_ascii(c) && c != '\\' && c != '^' && c != ESCAPE;
+}
+
+static bool is_code_parameter(char c)
+{
+    return is_digit(c) || c == ';';
+}
+
+/* Moves past a colour code as Python, a shell or `cat -v` spells it, or past the character set that tput resets. */
+static bool skip_spelt_code(str text, size_t *at)
+{
+    size_t start = *at + text_has_at(text, *at, "\\\\");
+    const char *spellings = "\\x1b|\\x1B|\\033|\\e|^[|\033";
+    for (str spelling; list_next(&spelling, &spellings);) {
+        if (str_starts_with(str_slice(text, start, text.len), spelling)) {
+            size_t bracket = start + spelling.len;
+            size_t last = char_at(text, bracket) == '[' ? skip_over(text, bracket + 1, is_code_parameter) : bracket + 1;
+            bool is_code =
+                char_at(text, bracket) == '[' ? is_one_of(char_at(text, last), "mK") : text_has_at(text, bracket, "(B");
+            *at = is_code ? last + 1 : *at;
+            return is_code;
+        }
+    }
+    return false;
 }
 
 /* Moves past a character, or past the escape or colour code that starts there. False if the view keeps it as it is. */
 static bool fold_next(int32_t *plain, str text, size_t *at)
 {
     size_t start = *at;
+    if (is_ascii(text.ptr[start]) && skip_spelt_code(text, at)) {
+        *plain = DROPPED;
+        return true;
+    }
     int32_t c = shown_next(text, at);
     bool is_spelt = is_ascii(text.ptr[start]) && *at > start + 1;
     if (is_spelt && c == ESCAPE) {

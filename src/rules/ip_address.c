@@ -62,6 +62,25 @@ static bool follows_version_word(const candidate *c)
     return words_end_with(&before, "version | ver | v | release | build | rev | revision | section | firmware | oid ");
 }
 
+static bool is_package_char(char c)
+{
+    return is_identifier(c) || c == '-' || c == '.';
+}
+
+/* Small numbers after a package's name: in a column of `pip list`, or joined to it as in a wheel's name. */
+static bool is_package_version(const candidate *c, const uint8_t *octets)
+{
+    size_t end = skip_back(c->text, c->start, 64, is_blank);
+    size_t start = skip_back(c->text, end, 64, is_package_char);
+    str name = str_slice(c->text, start, end);
+    bool begins_line = is_line_end(char_at(c->text, start - 1)) || escaped_space_at(c->text, start - 1);
+    bool has_dash = memchr(name.ptr, '-', name.len) != NULL;
+    bool is_placed =
+        end == c->start ? char_at(c->text, end - 1) == '-' : begins_line && (has_dash || c->start - end > 1);
+    return octets[0] < 32 && octets[1] < 32 && octets[2] < 32 && is_placed && count_chars(name, is_letter) > 1 &&
+           !words_precede(c->text, end, " ip |host|server|addr|gateway| dns | peer | remote ");
+}
+
 static bool v4_valid(candidate *c)
 {
     uint8_t octets[4];
@@ -69,7 +88,7 @@ static bool v4_valid(candidate *c)
         return false;
     }
     bool network = octets[3] == 0 && char_at(c->text, c->end) == '/';
-    return !network && counts(c, v4_reach(octets)) && !follows_version_word(c);
+    return !network && counts(c, v4_reach(octets)) && !follows_version_word(c) && !is_package_version(c, octets);
 }
 
 static bool is_colon(char c)

@@ -2,8 +2,9 @@
 
 /* Where matches overlap, the earlier table names the kind. */
 static const rule_table *const tables[] = {
-    &private_key_rules, &api_key_rules,     &login_rules,      &assigned_rules, &email_rules,
-    &account_rules,     &national_id_rules, &ip_address_rules, &phone_rules,    &login_name_rules,
+    &private_key_rules, &api_key_rules,     &login_rules,   &assigned_rules,   &cookie_rules,   &email_rules,
+    &national_id_rules, &european_id_rules, &account_rules, &wallet_rules,     &document_rules, &birth_date_rules,
+    &mac_address_rules, &ip_address_rules,  &phone_rules,   &login_name_rules,
 };
 
 const rule *rule_at(size_t index)
@@ -15,4 +16,16 @@ const rule *rule_at(size_t index)
         index -= tables[i]->count;
     }
     return NULL;
+}
+
+bool rule_is_government_id(const char *kind)
+{
+    for (size_t i = 0; i < COUNT(tables); i++) {
+        for (const rule *row = tables[i]->rows; row < tables[i]->rows + tables[i]->count; row++) {
+            if (row->is_government_id && strcmp(row->kind, kind) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
 }

@@ -26,10 +26,13 @@ typedef struct {
     scrim_category category;
     const char *triggers; /* "a|b": literals, found in either ASCII case */
     size_t digits;        /* or the start of a number with this many digits, grouped or not */
+    size_t word_bytes;    /* or the first digit in a run of this many letters and digits, up to 34 */
+    const char *labels;   /* or a long number up to four words after one of these phrases; none, if it ends in $ */
     size_t lead_bytes;    /* how far before its trigger a match may start */
     const char *pattern;  /* PCRE2 over UTF-8, with ASCII classes; \K leaves what precedes it out of the finding */
     const char *context;  /* phrases, as in words.h, of which one must stand just before the match */
     bool (*valid)(candidate *c); /* may move either end, to the edge of a character */
+    bool is_government_id;       /* a person's alone, and sure enough that the gate rejects it */
 } rule;
 
 typedef struct {
@@ -53,11 +56,19 @@ extern const rule_table assigned_rules;
 extern const rule_table email_rules;
 extern const rule_table account_rules;
 extern const rule_table national_id_rules;
+extern const rule_table european_id_rules;
+extern const rule_table document_rules;
+extern const rule_table wallet_rules;
+extern const rule_table birth_date_rules;
+extern const rule_table mac_address_rules;
+extern const rule_table cookie_rules;
 extern const rule_table ip_address_rules;
 extern const rule_table phone_rules;
 extern const rule_table login_name_rules;
 
 /* The rows of all tables, the most specific first; NULL past the last. */
 const rule *rule_at(size_t index);
+
+bool rule_is_government_id(const char *kind);
 
 #endif

@@ -116,15 +116,20 @@ void words_drop_last(words *w)
     }
 }
 
-bool words_precede(str text, size_t at, const char *phrases)
+words words_before(str text, size_t at, size_t max_bytes)
 {
     size_t start = at;
     /* A lone digit belongs to the label, as in "phone2". */
-    while (start > 0 && at - start < CONTEXT_BYTES &&
+    while (start > 0 && at - start < max_bytes &&
            !(is_digit(text.ptr[start - 1]) && is_digit(char_at(text, start - 2)))) {
         start--;
     }
-    words before = words_of(str_slice(text, start, at));
+    return words_of(str_slice(text, start, at));
+}
+
+bool words_precede(str text, size_t at, const char *phrases)
+{
+    words before = words_before(text, at, CONTEXT_BYTES);
     str seen = {before.bytes, before.len};
     bool any_word = count_chars(seen, is_digit) + count_chars(seen, is_blank) < seen.len;
     return any_word && words_contain(&before, phrases);

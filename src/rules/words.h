@@ -27,6 +27,9 @@ bool words_equal(const words *w, const char *phrases);
 
 void words_drop_last(words *w);
 
+/* Of the text between the previous number and `at`, or of its last `max_bytes`. */
+words words_before(str text, size_t at, size_t max_bytes);
+
 /* Whether one of the phrases stands shortly before `at`, with no number in between. */
 bool words_precede(str text, size_t at, const char *phrases);
 

@@ -1,4 +1,4 @@
-add_library(rule_fixtures STATIC marked.c examples_assigned.c examples_key.c examples_personal.c)
+add_library(rule_fixtures STATIC marked.c examples_assigned.c examples_id.c examples_key.c examples_personal.c)
 target_include_directories(rule_fixtures PRIVATE ${PROJECT_SOURCE_DIR}/tests/unit)
 target_link_libraries(rule_fixtures PUBLIC rules PkgConfig::cmocka)
 

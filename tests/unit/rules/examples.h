@@ -15,6 +15,7 @@ typedef struct {
 
 /* Each ends with a row without a kind. */
 extern const rule_examples personal_examples[];
+extern const rule_examples id_examples[];
 extern const rule_examples key_examples[];
 extern const rule_examples assigned_examples[];
 

@@ -40,6 +40,38 @@ const rule_examples personal_examples[] = {
         "Maestro card «5018 1234 5673»",
         "cardNumber=«180012345678905»",
         "card 501812345674; 180012345678905")},
+    {"payment_card", "amount", TEXTS(
+        "7,\"«4,532,019,876,543,215»\",\"«378,282,246,310,005»\"",
+        "card: «4,532,019,876,543,215».",
+        "4,532,019,876,543,215 \"4,532,019,876,543,216\" \"14,532,019,876,543,215\"")},
+    {"wallet_address", NULL, TEXTS(
+        "to «1BvBMSEYstWetqTFn5Au4m4GFg7xJaNVN2» or «3J98t1WpEZ73CNmQviecrnyiWrnqRhWNLy».",
+        "«TR7NHqjeKQxGTCi8q8ZY4pL8otSzgjLj6t»",
+        "1BvBMSEYstWetqTFn5Au4m4GFg7xJaNVN3 1‹h31›")},
+    {"wallet_address", "bech32", TEXTS(
+        "«bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t4» «BC1QW508D6QEJXTDG4Y5R3ZARVARY0C5XW7KV8F3T4»",
+        "«bc1p0xlxvlhemja6c4dqv22uapctqupfhlxm9h8z3k2e72q4k9hcz7vqzk5jj0»",
+        "bc1qw508d6qejxtdg4y5r3zarvary0c5xw7kv8f3t5")},
+    {"wallet_address", "ethereum", TEXTS(
+        "«0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed» «0xfB6916095ca1df60bB79Ce92cE3Ea74c37c5d359»",
+        "my wallet is «0x‹h40›»",
+        "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAeD, hash 0x‹h40›")},
+    {"mac_address", NULL, TEXTS(
+        "link/ether «3c:22:fb:7a:10:9e» brd ff:ff:ff:ff:ff:ff",
+        "addr:«3C-22-FB-7A-10-9E», MAC «00:50:56:12:34:56»",
+        "00:00:00:00:00:00 01:00:5e:00:00:fb 02:42:ac:11:00:02 26-03-14-10-20-30",
+        "MD5:3c:22:fa:7a:10:9e:44:1c:3c:22:fa:7a:10:9e:44:1c")},
+    {"birth_date", NULL, TEXTS(
+        "Date of birth: «14/03/1981», DOB «3-4-81», born on «March 14th, 1981».",
+        "{\"dateOfBirth\": \"«1981-03-14»\", \"userDob\":\"«19810314»\", \"birth_date\": \"«14 Mar 1981»\"}",
+        " Birth: 2026-03-14 10:20:30, Adobe 2026-03-14, stubborn 3/4/2020, born in 1981, dob: 1.2.3.4")},
+    {"birth_date", "european", TEXTS(
+        "geboren am «14. März 1981», née le «1er août 1981», Fecha de nacimiento: «14 de marzo de 1981»",
+        "Дата рождения: «14.03.1981», data urodzenia «1981-03-14»",
+        "l'année 2026-03-14, terminato il 14/03/2026")},
+    {"birth_date", "asian", TEXTS(
+        "生年月日：«昭和56年3月14日»、出生日期 «1981年3月14日» 생년월일 «1981. 3. 14»",
+        "更新日 2026年3月14日")},
     {"us_ssn", NULL, TEXTS(
         "it is «536-22-8471».",
         "000-22-8471 666-22-8471 936-22-8471 536-00-8471 536-22-0000 1-536-22-8471 536-22-84711")},
@@ -59,6 +91,8 @@ const rule_examples personal_examples[] = {
         "127.0.0.1 0.0.0.0 255.255.255.0 224.0.0.251 169.254.1.1 10.1.2.3 172.20.0.5 192.168.1.20",
         "ip 127.0.0.1, ip 0.0.0.0, ip 255.255.0.0, ip route 10.0.0.0/8",
         "version 81.2.69.142 v81.2.69.142 pkg==81.2.69.142 81.2.69.142-1 81.2.69.142+dfsg",
+        "nvidia-cublas-cu12 12.2.0.57\ncuda      12.2.0.57\ninstalled libfft-12.2.0.57 now",
+        "HostName   «12.2.0.57»\nping «12.2.0.57»\nweb-1   «81.2.69.142»",
         "1.2.3.4 Chrome/120.0.0.0 1.3.6.1.4.1.311 256.1.2.3 81.02.69.142")},
     {"ip_address", "v6", TEXTS(
         "at «2001:db8::8a2e:370:7334».",

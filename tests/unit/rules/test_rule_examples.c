@@ -4,7 +4,7 @@
 #include "rules/matcher.h"
 #include "unit.h"
 
-static const rule_examples *const tables[] = {personal_examples, key_examples, assigned_examples};
+static const rule_examples *const tables[] = {personal_examples, id_examples, key_examples, assigned_examples};
 
 typedef struct {
     const rule_examples *of;

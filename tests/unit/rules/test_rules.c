@@ -27,6 +27,9 @@ static void dress_does_not_hide_a_value(void **state)
     assert_marked(state, "番号«4532019876543215»です", "payment_card");
     assert_marked(state, "番号«４５３２\u3000０１９８\u00A0７６５４ ３２１５»です", "payment_card");
     assert_marked(state, "«０９０ー１２３４ー５６７８»", "phone");
+    assert_marked(state, "password=\033[1m«plum7731»\033(B\033[m", "assigned_secret");
+    assert_marked(state, "password=\\x1b[1m«plum7731»\\x1b[0m\npassword=^[[1;31m«plum7731»^[[K", "assigned_secret");
+    assert_marked(state, "password=\\\\033[1m«plum7731»\\e[0m\npassword=«plum\\e[7731»", "assigned_secret");
     assert_marked(state, "pass\u00ADword＝«plum\u200D7731»", "assigned_secret");
 }
 
@@ -113,6 +116,7 @@ static void spliced_examples_give_well_formed_findings(void **state)
     const char *const joints[] = {"", "", "\u200B", "森", "é", "１", "\"", "'", "\\", "\n", " ", "🎉"};
     CLEANUP(buf_free) buf examples = {0};
     append_examples(&examples, personal_examples);
+    append_examples(&examples, id_examples);
     append_examples(&examples, key_examples);
     append_examples(&examples, assigned_examples);
     str all = buf_view(&examples);

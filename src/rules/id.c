@@ -1,0 +1,47 @@
+#include "rules/id.h"
+
+#include "rules/chars.h"
+
+static int value_of(char c)
+{
+    return is_digit(c) ? c - '0' : to_lower(c) - 'a' + 10;
+}
+
+id_number id_of(const candidate *c)
+{
+    id_number n = {0};
+    for (size_t i = c->start; i < c->end && n.len < COUNT(n.at); i++) {
+        if (is_alnum(c->text.ptr[i])) {
+            n.at[n.len++] = value_of(c->text.ptr[i]);
+        }
+    }
+    return n;
+}
+
+int id_weigh(const id_number *n, const int *weights, size_t n_weights)
+{
+    int sum = 0;
+    for (size_t i = 0; i < n_weights; i++) {
+        sum += n->at[i] * weights[i];
+    }
+    return sum;
+}
+
+uint64_t id_value(const id_number *n, size_t first, size_t end)
+{
+    uint64_t value = 0;
+    for (size_t i = first; i < end; i++) {
+        value = value * 10 + (uint64_t)n->at[i];
+    }
+    return value;
+}
+
+bool id_ends_in(const id_number *n, const char *alphabet, uint64_t index)
+{
+    return n->at[n->len - 1] == value_of(alphabet[index]);
+}
+
+bool id_luhn_valid(candidate *c)
+{
+    return luhn_valid(candidate_value(c));
+}
