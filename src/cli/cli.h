@@ -33,6 +33,7 @@ extern const cli_command restore_command;
 extern const cli_command forget_command;
 extern const cli_command pull_command;
 extern const cli_command bench_command;
+extern const cli_command eval_command;
 extern const cli_command serve_command;
 extern const cli_command console_command;
 extern const cli_command run_command;

@@ -31,6 +31,7 @@ typedef struct {
     bool print;
     bool remove;
     bool show;
+    bool errors;
     bool pattern;
     bool env_file;
     bool no_ask;

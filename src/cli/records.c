@@ -4,8 +4,6 @@
 #include "base/utf8.h"
 #include "cli/terminal.h"
 
-#include <jansson.h>
-
 enum { STEP_BYTES = 64 << 10, MAX_LINE_BYTES = 1 << 30 };
 
 /* Numbers are read as reals since Jansson refuses a long integer. A second "text" would go unscanned. */
@@ -129,6 +127,9 @@ static scrim_status parse_line(const record_reader *reader, record *out, str lin
     }
     str id = STR("null");
     TRY(json_object_get(object, "id") != NULL ? find_id(&id, line, err) : SCRIM_OK);
+    json_decref(out->members);
+    out->members = reader->keeps_members ? json_incref(object) : NULL;
+    out->line_number = reader->line_number;
     out->label.len = 0;
     out->text.len = 0;
     TRY(append_label(&out->label, id, err));
@@ -149,4 +150,6 @@ void record_clear(record *r)
 {
     buf_free(&r->label);
     buf_free(&r->text);
+    json_decref(r->members);
+    r->members = NULL;
 }

@@ -4,17 +4,22 @@
 
 #include "base/buf.h"
 
-/* Set the first two fields and leave the rest at zero. */
+#include <jansson.h>
+
+/* Set the first three fields and leave the rest at zero. */
 typedef struct {
     scrim_text *lines;
     const char *name; /* for messages */
+    bool keeps_members;
     size_t offset;
     size_t line_number;
 } record_reader;
 
 typedef struct {
-    buf label; /* `"id":` with the id as it was spelled, or null, and a comma */
-    buf text;  /* UTF-8 without NUL */
+    buf label;       /* `"id":` with the id as it was spelled, or null, and a comma */
+    buf text;        /* UTF-8 without NUL */
+    json_t *members; /* the whole line, if the reader keeps it */
+    size_t line_number;
 } record;
 
 /* Replaces the contents of `out`, unless the lines have ended. A message names the line and quotes nothing from it. */

@@ -3,6 +3,7 @@
 #define SCRIM_CLI_SCAN_H
 
 #include "cli/cli.h"
+#include "cli/records.h"
 
 /* A line for each finding of c->result in c->text. Only a terminal is shown the text. */
 MUST_USE scrim_status scan_write_listing(cli *c, const char *path, scrim_error *err);
@@ -16,7 +17,18 @@ MUST_USE scrim_status scan_write_file_result(cli *c, const char *path, scrim_err
 
 MUST_USE scrim_status scan_write_logits(cli *c, const scrim_logits *logits, scrim_error *err);
 
-/* Scans each record of c->text, which is JSON Lines, and writes its result. Adds the findings to `*n_findings`. */
+typedef struct {
+    /* May be NULL. It sees every record before any is scanned, and makes records keep their members. */
+    scrim_status (*check)(void *context, const record *r, scrim_error *err);
+    scrim_status (*take)(void *context, const record *r, scrim_text *text, const scrim_result *result,
+                         scrim_error *err);
+    void *context;
+} record_visitor;
+
+/* Scans each record of c->text, which is JSON Lines. */
+MUST_USE scrim_status scan_each_record(cli *c, const char *path, const record_visitor *visitor, scrim_error *err);
+
+/* Does so, and writes each result. Adds the findings to `*n_findings`. */
 MUST_USE scrim_status scan_records(cli *c, size_t *n_findings, const char *path, scrim_error *err);
 
 #endif

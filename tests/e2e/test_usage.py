@@ -19,6 +19,7 @@ COMMANDS = [
     "forget",
     "pull",
     "bench",
+    "eval",
 ]
 
 
@@ -78,6 +79,9 @@ def test_every_option_is_in_the_reference(scrim, command):
         (["deny", "--env-file", "--pattern", "x"], "neither"),
         (["deny", "--pattern"], "name a pattern"),
         (["allow", "--remove"], "name a value"),
+        (["eval", "--json", "--errors"], "only one of"),
+        (["eval", "--show"], "goes with --errors"),
+        (["eval", "--rules-only"], "no text to score"),
         (["bench", "--rules-only"], "times a model"),
         *[(["scan", f"--threads={n}"], "whole number") for n in ["0", "-1", "2x", " 2", "1.5", "9" * 30]],
     ],
