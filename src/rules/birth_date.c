@@ -12,8 +12,10 @@
     "|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}+\\.? " DAY "(?:st|nd|rd|th)?,? " YEAR "|(?:" YEAR    \
     "|(?:昭和|平成|令和)(?:\\d\\d?|元)) ?[年년] ?\\d\\d? ?[月월] ?" DAY " ?[日일])(?![.-]?\\d)"
 
-/* Punctuation, and up to two small words: `"dob": "`, "born on the". */
-#define GAP "[\\s\\\\\"'*:=>|,.()\\]はが为是은]{0,12}+(?:(?:is|was|on|the|am|le|el|il|em|op|dnia|est|es|ist) ){0,2}+"
+/* Punctuation, tags, a form's hint, and up to two small words: `"dob": "`, "born on the". */
+#define GAP                                                                                                            \
+    "(?:</?[a-z]{1,6}>|[dmyjta]{2,4}[./-][dmj]{2}[./-][dyja]{2,4}|[\\s\\\\\"'*:=>|,.()\\]はが为是은]){0,12}+"     \
+    "(?:(?:is|was|on|the|am|le|el|il|em|op|dnia|est|es|ist) ){0,2}+"
 
 #define BIRTH_DATE(name, words, label)                                                                                 \
     {                                                                                                                  \

@@ -13,6 +13,12 @@ static bool has_enough_digits(candidate *c)
     return count_chars(candidate_value(c), is_digit) >= 6;
 }
 
+/* Biologists' tax_id, which names a species, has up to seven. */
+static bool tax_number_valid(candidate *c)
+{
+    return count_chars(candidate_value(c), is_digit) >= 8;
+}
+
 static const rule rows[] = {
     OTHER_ID("passport",
              " passport $| passport n| passport is | passport id | passeport |reisepass| passnummer | pass nr | "
@@ -35,7 +41,7 @@ static const rule rows[] = {
     OTHER_ID("tax_number",
              " tax id | tax number | taxpayer id| tax identification | utr $| ird number |steuernummer| numéro fiscal "
              "| αφμ | npwp | vergi no | mã số thuế | adóazonosító ",
-             ANY_NUMBER, has_enough_digits),
+             ANY_NUMBER, tax_number_valid),
     OTHER_ID("national_id",
              " national id | national identi| identity card | id card n|ausweisnummer| personalausweis| carte d "
              "identité | de identidad | de identidade | dni $| cédula | nik $| ktp | mykad | cnic | cccd | cmnd | "

@@ -26,7 +26,8 @@ typedef struct {
     scrim_category category;
     const char *triggers; /* "a|b": literals, found in either ASCII case */
     size_t digits;        /* or the start of a number with this many digits, grouped or not */
-    size_t word_bytes;    /* or the first digit in a run of this many letters and digits, up to 34 */
+    size_t first_digits;  /* of which exactly this many, if any is given, are in the first group */
+    size_t word_bytes;    /* or the first digit in a run of this many letters and digits, or of up to nine more */
     const char *labels;   /* or a long number up to four words after one of these phrases; none, if it ends in $ */
     size_t lead_bytes;    /* how far before its trigger a match may start */
     const char *pattern;  /* PCRE2 over UTF-8, with ASCII classes; \K leaves what precedes it out of the finding */

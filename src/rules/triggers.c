@@ -3,7 +3,7 @@
 #include "rules/chars.h"
 #include "rules/words.h"
 
-enum { MAX_COUNTED_DIGITS = 16, MAX_SEPARATOR_BYTES = 3, MAX_COUNTED_WORD_BYTES = 34 };
+enum { MAX_COUNTED_DIGITS = 16, MAX_SEPARATOR_BYTES = 3, MAX_COUNTED_WORD_BYTES = 52, SPARE_WORD_BYTES = 9 };
 
 /* What is worth looking for a label for. */
 enum { LEAST_LABELLED_DIGITS = 6, LEAST_LABELLED_WORD_BYTES = 8, MAX_LABELLED_WORD_BYTES = 20 };
@@ -11,6 +11,7 @@ enum { LEAST_LABELLED_DIGITS = 6, LEAST_LABELLED_WORD_BYTES = 8, MAX_LABELLED_WO
 typedef struct {
     str literal;
     size_t digits;
+    size_t first_digits;
     size_t word_bytes;
     size_t rule_index;
 } trigger;
@@ -35,7 +36,10 @@ static uint8_t bucket_of(const char *pair)
 
 scrim_status triggers_add(triggers *t, const rule *row, size_t rule_index, scrim_error *err)
 {
-    trigger added = {.digits = row->digits, .word_bytes = row->word_bytes, .rule_index = rule_index};
+    trigger added = {.digits = row->digits,
+                     .first_digits = row->first_digits,
+                     .word_bytes = row->word_bytes,
+                     .rule_index = rule_index};
     if (row->triggers == NULL) {
         for (const char *digit = "0123456789"; *digit != '\0'; digit++) {
             mark_pair(t, *digit, '\0');
@@ -120,14 +124,21 @@ static scrim_status fire_literals(const buf *literals, str text, size_t at, trig
     return SCRIM_OK;
 }
 
+static bool has_shape(const trigger *t, size_t first_digits, size_t word_bytes)
+{
+    return (t->first_digits == 0 || t->first_digits == first_digits) &&
+           (t->word_bytes == 0 || (word_bytes >= t->word_bytes && word_bytes <= t->word_bytes + SPARE_WORD_BYTES));
+}
+
 static scrim_status fire_number(const triggers *t, str text, size_t at, trigger_hit *hit, void *context,
                                 scrim_error *err)
 {
     size_t n_digits = count_grouped_digits(text, at);
+    size_t first_digits = skip_over(str_slice(text, at, min_size(text.len, at + MAX_COUNTED_DIGITS)), 0, is_digit);
     size_t word_bytes = count_word_bytes(text, at);
     for (size_t i = 0; i < BUF_COUNT(&t->numbers, trigger); i++) {
         const trigger *each = &BUF_ITEMS(&t->numbers, trigger)[i];
-        if (n_digits >= each->digits && word_bytes >= each->word_bytes) {
+        if (n_digits >= each->digits && has_shape(each, first_digits, word_bytes)) {
             TRY(hit(context, each->rule_index, at, err));
         }
     }

@@ -100,7 +100,7 @@ static const rule rows[] = {
         .kind = "wallet_address",
         .form = "ethereum",
         .category = SCRIM_ACCOUNT,
-        .word_bytes = 34,
+        .word_bytes = 42,
         .pattern = WORD_START "0x[[:xdigit:]]{40}" WORD_END,
         .valid = ethereum_valid,
     },

@@ -57,7 +57,7 @@ NUMBERS = [
     ("th_pin", "th.pin", "เลขประจำตัวประชาชน", "3-####-#####-##-#"),
     ("tr_kimlik", "tr.tckimlik", "TC Kimlik No", "3##########"),
     ("ua_rntrc", "ua.rntrc", "РНОКПП", "##########"),
-    ("za_id", "za.idnr", "ID number", "<y><m><d>####08#"),
+    ("za_id", "za.idnr", "Identity number", "<y><m><d>####08#"),
 ]
 DATE_PARTS = {"<d>": (1, 28), "<m>": (1, 12), "<y>": (55, 99)}
 

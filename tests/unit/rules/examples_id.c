@@ -63,12 +63,16 @@ const rule_examples id_examples[] = {
     LABELLED("tw_id", "身分證字號", "A123456789", "A123456788"),
     LABELLED("ua_rntrc", "РНОКПП", "9213330864", "7235180396"),
     LABELLED("us_itin", "ITIN", "912-70-3456", "912-30-3456"),
-    LABELLED("za_id", "ID number", "9011275875084", "7401242114081"),
+    LABELLED("za_id", "Identity number", "9011275875084", "7401242114081"),
     {"pl_pesel", NULL, TEXTS(
         "{\"customerPesel\": \"«44051401359»\"}",
         "numer PESEL wnioskodawcy:\n«44051401359»",
         "PESEL 00000000000",
         "PESEL is not in the row with id 44051401359")},
+    {"za_id", NULL, TEXTS(
+        "order_id_number: 9011275875084")},
+    {"au_medicare", NULL, TEXTS(
+        "Medicare paid 2123456701 dollars")},
     {"ca_sin", NULL, TEXTS(
         "y = sin(130692544); sin of the angle 130692544")},
     {"passport", NULL, TEXTS(
@@ -83,7 +87,7 @@ const rule_examples id_examples[] = {
         "medical record of 2026-03-14")},
     {"tax_number", NULL, TEXTS(
         "Tax ID: «12-3456789», Steuernummer «21/815/08150»",
-        "tax id for 2025-2026")},
+        "tax id for 2025-2026, tax_id=2697049")},
     {"national_id", NULL, TEXTS(
         "national_id=«8103145521», CNIC «35202-1234567-1»",
         "national id: 1234")},

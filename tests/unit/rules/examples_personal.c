@@ -64,6 +64,7 @@ const rule_examples personal_examples[] = {
     {"birth_date", NULL, TEXTS(
         "Date of birth: «14/03/1981», DOB «3-4-81», born on «March 14th, 1981».",
         "{\"dateOfBirth\": \"«1981-03-14»\", \"userDob\":\"«19810314»\", \"birth_date\": \"«14 Mar 1981»\"}",
+        "<td>Date of birth</td><td>«14/03/1981»</td> DOB (DD/MM/YYYY): «14/03/1981»",
         " Birth: 2026-03-14 10:20:30, Adobe 2026-03-14, stubborn 3/4/2020, born in 1981, dob: 1.2.3.4")},
     {"birth_date", "european", TEXTS(
         "geboren am «14. März 1981», née le «1er août 1981», Fecha de nacimiento: «14 de marzo de 1981»",
