@@ -24,16 +24,16 @@ typedef struct {
     const char *kind;
     const char *form; /* tells apart the rows of one kind; NULL for the first */
     scrim_category category;
-    const char *triggers; /* "a|b": literals, found in either ASCII case */
-    size_t digits;        /* or the start of a number with this many digits, grouped or not */
-    size_t first_digits;  /* of which exactly this many, if any is given, are in the first group */
-    size_t word_bytes;    /* or the first digit in a run of this many letters and digits, or of up to nine more */
-    const char *labels;   /* or a long number up to four words after one of these phrases; none, if it ends in $ */
-    size_t lead_bytes;    /* how far before its trigger a match may start */
-    const char *pattern;  /* PCRE2 over UTF-8, with ASCII classes; \K leaves what precedes it out of the finding */
-    const char *context;  /* phrases, as in words.h, of which one must stand just before the match */
+    bool is_government_id; /* a person's alone, and sure enough that the gate rejects it */
+    const char *triggers;  /* "a|b": literals, found in either ASCII case */
+    size_t digits;         /* or the start of a number with this many digits, grouped or not */
+    size_t first_digits;   /* of which exactly this many, if any is given, are in the first group */
+    size_t word_bytes;     /* or the first digit in a run of this many letters and digits, or of up to nine more */
+    const char *labels;    /* or a long number up to four words after one of these phrases; none, if it ends in $ */
+    size_t lead_bytes;     /* how far before its trigger a match may start */
+    const char *pattern;   /* PCRE2 over UTF-8, with ASCII classes; \K leaves what precedes it out of the finding */
+    const char *context;   /* phrases, as in words.h, of which one must stand just before the match */
     bool (*valid)(candidate *c); /* may move either end, to the edge of a character */
-    bool is_government_id;       /* a person's alone, and sure enough that the gate rejects it */
 } rule;
 
 typedef struct {
