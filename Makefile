@@ -10,6 +10,7 @@
 BUILD ?= build
 VENV ?= .venv
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PYTEST_JOBS ?= 2
 CMAKE_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 
@@ -23,7 +24,7 @@ can_cut_off := $(shell unshare --map-root-user --net echo ok 2>/dev/null)
 # llama-server installs in seconds, so `make test` runs it where it can.
 quick_servers = $(and $(can_cut_off),$(shell command -v micromamba),llama)
 
-.PHONY: all run test test-agents test-servers lint cuda test-cuda clean
+.PHONY: all run test test-units test-agents test-servers lint cuda test-cuda clean
 .NOTPARALLEL:
 
 all:
@@ -37,17 +38,20 @@ run:
 
 test:
 	@scripts/packages.sh install build test python e2e
-	@scripts/venv.sh $(VENV)
-	$(call compile,$(BUILD),-DSCRIM_TESTS=ON)
-	cd $(BUILD) && ctest --output-on-failure --parallel $(JOBS)
-	$(call compile,$(BUILD)/sanitized,-DSCRIM_TESTS=ON -DSCRIM_SANITIZE=ON -DCMAKE_C_FLAGS_RELEASE=-O1)
-	cd $(BUILD)/sanitized && ctest --output-on-failure --parallel $(JOBS)
-	SCRIM_BUILD=$(BUILD) SCRIM_SERVERS=$(quick_servers) $(VENV)/bin/python -m pytest
+	@# The download goes on beside the compiler.
+	@scripts/venv.sh $(VENV) & download=$$!; $(MAKE) test-units; units=$$?; wait $$download && exit $$units
+	SCRIM_BUILD=$(BUILD) SCRIM_SERVERS=$(quick_servers) $(VENV)/bin/python -m pytest -n $(PYTEST_JOBS) --dist loadgroup
 ifeq ($(can_cut_off),ok)
 	$(cut_off) $(VENV)/bin/python -m pytest $(clients)/test_sdks.py
 else
 	@echo "The SDKs were not tried: this system gives no network namespace to run them in."
 endif
+
+test-units:
+	$(call compile,$(BUILD),-DSCRIM_TESTS=ON -DCMAKE_TARGET_MESSAGES=OFF)
+	cd $(BUILD) && ctest --output-on-failure --parallel $(JOBS)
+	$(call compile,$(BUILD)/sanitized,-DSCRIM_TESTS=ON -DSCRIM_SANITIZE=ON -DCMAKE_C_FLAGS_RELEASE=-O1)
+	cd $(BUILD)/sanitized && ctest --output-on-failure --parallel $(JOBS)
 
 test-agents:
 	@scripts/packages.sh install build python
@@ -75,10 +79,11 @@ cuda:
 # Without a GPU, the test checks only that its absence is a clear error.
 test-cuda:
 	@scripts/packages.sh install build test lint
-	$(call compile,$(BUILD)/cuda,-DSCRIM_CUDA=ON -DSCRIM_TESTS=ON) --target scrim scrim_shared test_cuda bench_cuda
-	cd $(BUILD)/cuda && ctest --output-on-failure -R '^cuda'
+	$(call compile,$(BUILD)/cuda-test,-DSCRIM_CUDA=ON -DSCRIM_TESTS=ON -DCMAKE_C_FLAGS_RELEASE=-O0) \
+	    --target scrim scrim_shared test_cuda bench_cuda
+	cd $(BUILD)/cuda-test && ctest --output-on-failure -R '^cuda'
 	printf '%s\n' src/model/cuda/*.c tests/cuda/*.c bench/cuda/*.c src/model/model.c | \
-	    xargs -n 1 -P $(JOBS) clang-tidy -p $(BUILD)/cuda --quiet --extra-arg=-fno-caret-diagnostics
+	    xargs -n 1 -P $(JOBS) clang-tidy -p $(BUILD)/cuda-test --quiet --extra-arg=-fno-caret-diagnostics
 
 clean:
 	rm -rf $(BUILD)

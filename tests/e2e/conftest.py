@@ -96,3 +96,10 @@ def layouts(build, tmp_path_factory):
     from bench import llama_source
 
     return write_all(tmp_path_factory.mktemp("layouts"), llama_source.fetch(build / "llama.cpp"))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a worker, and so do all that download or convert models, so that each is done once."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("layouts" if "layouts" in item.fixturenames else item.path.name))
