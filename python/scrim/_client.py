@@ -1,18 +1,16 @@
 """The methods, asked of a running `scrim serve`."""
 
-import ipaddress
 import json
-import os
 from contextlib import closing
 from dataclasses import asdict
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
 from ._errors import InputError, ServerError
 from ._methods import Masking, Methods
+from ._own import find_own_gateway
 from ._types import Decision, Finding, Result
 
 _CONNECTIONS = {"http": HTTPConnection, "https": HTTPSConnection}
@@ -23,29 +21,11 @@ def _split_root(url: str) -> SplitResult:
     try:
         root = urlsplit(url)
         is_root = root.scheme in _CONNECTIONS and root.hostname and root.port != 0
-        if is_root and not (root.username or root.query or root.fragment):
+        if is_root and not ("@" in root.netloc or root.query or root.fragment):
             return root
     except ValueError:
         pass
     raise InputError("url must be a server's root, such as http://127.0.0.1:8002")
-
-
-def _is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False
-
-
-def _read_own_token() -> str | None:
-    """From where the library keeps it. None if no gateway has made it yet."""
-    home = os.environ.get("SCRIM_HOME")
-    state = Path(os.environ.get("XDG_STATE_HOME", ""))
-    folder = Path(home) if home else (state if state.is_absolute() else Path("~/.local/state").expanduser()) / "scrim"
-    try:
-        return (folder / "token").read_text(errors="replace")
-    except OSError:
-        return None
 
 
 def _as_header(token: str) -> str:
@@ -64,7 +44,8 @@ def _as_finding(found: dict[str, Any]) -> Finding:
 class Client(Methods):
     """A client of the server at `url`, which sees each text in clear. It uses no proxy and follows no redirect.
 
-    Without `token`, it sends the user's own to loopback, and none elsewhere. `timeout` is in seconds of silence.
+    Without `token`, it sends the user's own, and only to a gateway that the user runs. `timeout` is in seconds of
+    silence.
     """
 
     def __init__(self, url: str = "http://127.0.0.1:8002", *, token: str | None = None, timeout: float = 600) -> None:
@@ -74,10 +55,11 @@ class Client(Methods):
 
     def _exchange(self, route: str, body: bytes) -> tuple[int, bytes]:
         root = self._root
-        token = self._token or (_read_own_token() if _is_loopback(root.hostname) else None)
+        own = None if self._token else find_own_gateway(root)
+        address, token = own or (root.netloc, self._token)
         headers = {"Content-Type": "application/json"} | ({"X-Scrim-Token": _as_header(token)} if token else {})
         try:
-            with closing(_CONNECTIONS[root.scheme](root.netloc, timeout=self._timeout)) as connection:
+            with closing(_CONNECTIONS[root.scheme](address, timeout=self._timeout)) as connection:
                 connection.request("POST", f"{root.path.rstrip('/')}/v1/{route}", body, headers)
                 response = connection.getresponse()
                 return response.status, response.read()

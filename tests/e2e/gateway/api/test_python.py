@@ -183,7 +183,15 @@ def test_the_clients_own_token_goes_to_loopback_alone(package, serve):
         package.Client(exposed.url).scan(EMAIL)
 
 
-@pytest.mark.parametrize("url", ["localhost:8002", "ftp://localhost", "http://localhost:x", "http://a:b@localhost", ""])
+def test_another_program_on_loopback_does_not_get_the_token(package, gateway, scrim):
+    with Upstream(lambda request: Reply(status=404)) as other:
+        (scrim.home / "running/0-killed.gateway").write_text(f"1\n{other.url}")
+        with pytest.raises(package.ServerError, match="answered 404"):
+            package.Client(other.url).mask("Hello.")
+        assert gateway.token.encode() not in other.last.raw
+
+
+@pytest.mark.parametrize("url", ["localhost:8002", "ftp://localhost", "http://localhost:x", "http://:b@localhost", ""])
 def test_the_client_refuses_what_is_no_root(package, url):
     with pytest.raises(package.InputError, match="server's root"):
         package.Client(url)
