@@ -2,14 +2,16 @@
 import { call } from "./api.js";
 import { el, fill, keyCap, reporting, toast, tool } from "./dom.js";
 import { windowsAround } from "./folds.js";
+import { excerpt } from "./offsets.js";
 import { markedText, placeholderMarks, quoted, selectedIn } from "./text.js";
 
 const OPENING = { start: 0, end: 600 };
 const MOST_ANCHORS = 50;
+const JSON_ESCAPE = /\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])/g;
 
-/** Adds a value to the list "allow" or "deny". */
-export async function remember(list, text, category) {
-  await call("add", { list, text, category });
+/** Adds an excerpt's text to the list "allow" or "deny". Part of a word is denied as that word. */
+export async function remember(list, place, category) {
+  const { text } = await call("add", { list, ...place, category });
   toast(quoted(text), list === "deny" ? " is masked from now on." : " is allowed from now on.");
 }
 
@@ -17,10 +19,16 @@ export function canRemember(value) {
   return !value.includes("\n");
 }
 
-// For each text on the page, a function that gives the value selected in it.
+/** An excerpt of JSON, as it reads in the texts that the lists are held against. */
+function unescaped(place) {
+  const read = (part) => part.replace(JSON_ESCAPE, (escape) => JSON.parse(`"${escape}"`)).toWellFormed();
+  return Object.fromEntries(Object.entries(place).map(([name, part]) => [name, read(part).replaceAll("\0", "\uFFFD")]));
+}
+
+// For each text on the page, a function that gives the excerpt selected in it.
 const readers = new WeakMap();
 
-export function maskedText(masked) {
+export function maskedText(masked, isJson = false) {
   const { text } = masked;
   const marks = placeholderMarks(masked);
   const anchors = [OPENING, ...marks.slice(0, MOST_ANCHORS)];
@@ -34,7 +42,8 @@ export function maskedText(masked) {
   readers.set(node, () => {
     const range = selectedIn(node, text);
     const isClear = range && !marks.some((mark) => mark.start < range.end && mark.end > range.start);
-    return isClear ? text.slice(range.start, range.end) : null;
+    const place = isClear ? excerpt(text, range) : null;
+    return place && isJson ? unescaped(place) : place;
   });
   draw();
   return node;
@@ -70,9 +79,9 @@ export function denying(content, onDenied = () => {}) {
   function watch() {
     if (document.activeElement !== button) {
       const values = [...panel.querySelectorAll(".masked")].map((node) => readers.get(node)());
-      value = values.find((found) => found && canRemember(found)) ?? null;
+      value = values.find((found) => found && canRemember(found.text)) ?? null;
       button.disabled = !value;
-      fill(words, value ? quoted(value) : "Missed something? Select it in the text.");
+      fill(words, value ? quoted(value.text) : "Missed something? Select it in the text.");
     }
   }
   watchers.set(panel, watch);

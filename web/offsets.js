@@ -1,6 +1,8 @@
 // The gateway counts UTF-8 bytes, and JavaScript UTF-16 units. Only this file knows of both.
 
 const STEP_WINDOW = 256;
+// The longest entry of a list, so a word that is cut here is refused.
+const EXCERPT_REACH = 4096;
 
 function utf8Length(codePoint) {
   return 1 + (codePoint >= 0x80) + (codePoint >= 0x800) + (codePoint >= 0x10000);
@@ -35,6 +37,15 @@ export function inBytes(text, ranges) {
 /** `at`, or the start of the surrogate pair that it splits. */
 export function whole(text, at) {
   return at > 0 && text.codePointAt(at - 1) > 0xffff ? at - 1 : at;
+}
+
+/** A range's text, and enough around it for the gateway to see where its words end. */
+export function excerpt(text, { start, end }) {
+  return {
+    before: text.slice(whole(text, Math.max(start - EXCERPT_REACH, 0)), start),
+    text: text.slice(start, end),
+    after: text.slice(end, whole(text, end + EXCERPT_REACH)),
+  };
 }
 
 /** The next edge of a "grapheme" or a "word" from `at`, in the direction 1 or -1. */

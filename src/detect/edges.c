@@ -74,3 +74,13 @@ bool is_value_start(str text, size_t at)
     bool follows_percent = at >= 3 && here[-3] == '%' && isxdigit(here[-2]) && isxdigit(here[-1]);
     return !utf8_is_continuation(text.ptr[at]) && (follows_option || follows_percent || is_word_edge(text, at));
 }
+
+void widen_to_words(str text, size_t *start, size_t *end)
+{
+    while (*start < *end && !is_value_start(text, *start)) {
+        (void)utf8_previous(text, start);
+    }
+    while (*start < *end && !is_word_edge(text, *end)) {
+        (void)utf8_next(text, end);
+    }
+}

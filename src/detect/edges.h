@@ -17,4 +17,7 @@ bool is_word_edge(str text, size_t at);
  * percent escape (`%3A`). */
 bool is_value_start(str text, size_t at);
 
+/* Moves the ends of a range of `text` outwards, until it is one that a search for whole words would find. */
+void widen_to_words(str text, size_t *start, size_t *end);
+
 #endif

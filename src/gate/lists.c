@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { ENTRY_MAX_BYTES = 4096 };
-
 struct word_lists {
     pthread_mutex_t lock;
     list_store store;
@@ -82,9 +80,10 @@ static scrim_status check_text(const list_entry *e, scrim_error *err)
     if (e->type < LIST_ALLOW || e->type > LIST_ENV_FILE || (unsigned)e->category > SCRIM_OTHER) {
         return error_set(err, SCRIM_ERR_ARGUMENT, "there is no such list or category");
     }
-    if (e->text.len == 0 || e->text.len > ENTRY_MAX_BYTES || memchr(e->text.ptr, '\n', e->text.len) != NULL ||
+    if (e->text.len == 0 || e->text.len > LIST_ENTRY_MAX_BYTES || memchr(e->text.ptr, '\n', e->text.len) != NULL ||
         scrim_text_from_memory(&text, e->text.ptr, e->text.len, NULL) != SCRIM_OK) {
-        return error_set(err, SCRIM_ERR_ARGUMENT, "an entry is one line of UTF-8, of 1 to %d bytes", ENTRY_MAX_BYTES);
+        return error_set(err, SCRIM_ERR_ARGUMENT, "an entry is one line of UTF-8, of 1 to %d bytes",
+                         LIST_ENTRY_MAX_BYTES);
     }
     return SCRIM_OK;
 }

@@ -21,6 +21,8 @@ typedef struct {
     int64_t added;           /* seconds since 1970 */
 } list_entry;
 
+enum { LIST_ENTRY_MAX_BYTES = 4096 };
+
 typedef struct word_lists word_lists;
 
 /* They are empty until the first refresh, so that an entry that has stopped working can still be removed. It creates no

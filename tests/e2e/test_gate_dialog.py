@@ -133,6 +133,20 @@ def test_always_is_remembered(scrim, gate):
     assert scrim.ok("mask", "--rules-only", stdin=TEXT.encode()).decode() == TEXT.replace("Bluebird", "[ID_1]")
 
 
+def test_always_for_part_of_a_word_denies_the_word(scrim, gate):
+    text = f"{EMAIL}\nHeronProd\n"
+    assert gate(text).finish("s", DOWN, RIGHT, " ", RIGHT * 4, " a", ENTER) == (0, "[EMAIL_1]\nH[ID_1]Prod\n")
+    assert scrim.ok("mask", "--rules-only", "--style=redact", stdin=b"See HeronProd") == b"See [ID_MASKED]"
+
+
+def test_what_the_lists_deny_cannot_be_unmasked(scrim, gate):
+    assert scrim("deny", "varnek", "Bluebird").returncode == 0
+    user = gate()
+    user.press(" ", DOWN, " ")
+    user.wait_for("your lists deny it")
+    assert user.finish(LEFT, ENTER) == (0, "🎉 森の odile@[ID_1].example about [ID_2]\n")
+
+
 def test_keys_typed_ahead_or_pasted_do_not_answer(gate, terminal):
     terminal.press(" ", ENTER)
     termios.tcflow(terminal.program_end, termios.TCOOFF)  # holds the dialog up as it is about to appear

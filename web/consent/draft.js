@@ -1,5 +1,5 @@
 // The user's answer while it is being made. It knows nothing of the page.
-import { inBytes, inUnits, step } from "../offsets.js";
+import { excerpt, inBytes, inUnits, step } from "../offsets.js";
 
 export class Draft {
   constructor(question) {
@@ -97,10 +97,10 @@ export class Draft {
     return { id: this.question.id, choice, spans, sends_unreads: this.sendsUnreads };
   }
 
-  /** The entries for the user's lists: [list, value, category]. Whoever holds a request back allows nothing by it. */
+  /** The entries for the user's lists: [list, excerpt, category]. Whoever holds a request back allows nothing. */
   entries(choice) {
     const chosen = this.spans.filter((span) => span.always === "deny" || (span.always && choice === "send"));
-    const rows = chosen.map((span) => [span.always, this.valueOf(span), this.categoryOf(span)]);
-    return [...new Map(rows.map((row) => [row[1], row])).values()];
+    const rows = chosen.map((span) => [span.always, excerpt(this.textOf(span), span), this.categoryOf(span)]);
+    return [...new Map(rows.map((row) => [row[1].text, row])).values()];
   }
 }

@@ -3,7 +3,7 @@ import { latestOnly } from "../api.js";
 import { card, el, fill, heading, PRIVATE, reporting, sentence } from "../dom.js";
 import { canRemember, denying, maskedText, remember } from "../masked.js";
 import { actionBadge, categoryChip, provenance } from "../names.js";
-import { inUnits } from "../offsets.js";
+import { excerpt, inUnits } from "../offsets.js";
 import { markedText, placeholderMarks, quoted } from "../text.js";
 
 const PAUSE_MILLISECONDS = 200;
@@ -47,7 +47,7 @@ function findingRow(finding, text) {
   const value = text.slice(finding.start, finding.end);
   const button = (list, words) => {
     const onclick = reporting(async () => {
-      await remember(list, value, finding.category);
+      await remember(list, excerpt(text, finding), finding.category);
       await masking.update();
     });
     return el("button.small", { onclick, disabled: !canRemember(value) }, words);

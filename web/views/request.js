@@ -32,7 +32,7 @@ function sent({ texts, body }, route) {
   const content = el(".content");
   const forms = {
     "New text": () => newTexts(texts),
-    "Whole body": () => (body ? maskedText({ text: body, spans: [] }) : el("p.muted", "It has no body.")),
+    "Whole body": () => (body ? maskedText({ text: body, spans: [] }, true) : el("p.muted", "It has no body.")),
   };
   const buttons = Object.keys(forms).map((name) => el("button", { onclick: () => choose(name) }, name));
   function choose(name) {

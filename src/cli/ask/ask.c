@@ -127,7 +127,7 @@ scrim_status ask_user(cli *c, ask_outcome *out, scrim_error *err)
         return SCRIM_OK;
     }
     s.dialog.has_colour = terminal_takes_colour(s.tty.fd);
-    TRY(review_init(&s.dialog.review, c->text, findings, &c->config.policy, err));
+    TRY(review_init(&s.dialog.review, c->text, findings, &c->config.policy, c->lists, err));
     TRY(converse(&s, out, err));
     if (*out == ASK_APPROVED) {
         findings->len = 0;

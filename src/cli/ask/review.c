@@ -1,15 +1,19 @@
 #include "cli/ask/review.h"
 
 #include "cli/ask/places.h"
+#include "detect/edges.h"
 #include "detect/findings.h"
 #include "detect/repeats.h"
 #include "gate/list_matcher.h"
 
 #include <stdlib.h>
 
-scrim_status review_init(review *out, scrim_text *text, const buf *findings, const policy *p, scrim_error *err)
+scrim_status review_init(review *out, scrim_text *text, const buf *findings, const policy *p, word_lists *lists,
+                         scrim_error *err)
 {
     *out = (review){.text = text};
+    TRY(lists_find_denied(lists, &out->denied, text, err));
+    findings_merge(&out->denied);
     for (size_t i = 0; i < BUF_COUNT(findings, scrim_finding); i++) {
         span s = {.found = BUF_ITEMS(findings, scrim_finding)[i]};
         s.is_unsure = gate_action_for(p, &s.found) == ACTION_ASK;
@@ -23,6 +27,7 @@ scrim_status review_init(review *out, scrim_text *text, const buf *findings, con
 void review_free(review *r)
 {
     buf_free(&r->spans);
+    buf_free(&r->denied);
 }
 
 void review_go(review *r, int step, bool only_unsure)
@@ -43,8 +48,21 @@ static scrim_status read_value(const review *r, str *out, const span *s, scrim_e
 
 /* ---- Changing a span ---- */
 
+static scrim_status check_not_denied(const review *r, scrim_error *err)
+{
+    const span *s = review_span(r, r->current);
+    for (size_t i = 0; i < BUF_COUNT(&r->denied, scrim_finding) && !s->is_unmasked; i++) {
+        const scrim_finding *f = &BUF_ITEMS(&r->denied, scrim_finding)[i];
+        if (f->start <= s->found.start && s->found.end <= f->end) {
+            return error_set(err, SCRIM_ERR_ARGUMENT, "your lists deny it; see `scrim deny`");
+        }
+    }
+    return SCRIM_OK;
+}
+
 scrim_status review_toggle(review *r, scrim_error *err)
 {
+    TRY(check_not_denied(r, err));
     CLEANUP(buf_free) buf wanted = {0};
     str value;
     TRY(read_value(r, &value, review_span(r, r->current), err));
@@ -61,10 +79,23 @@ scrim_status review_toggle(review *r, scrim_error *err)
     return SCRIM_OK;
 }
 
+/* To deny part of a word would do nothing, so the word is denied. */
+static scrim_status read_words(const review *r, str *out, const span *s, scrim_error *err)
+{
+    size_t first = s->found.start - min_size(s->found.start, LIST_ENTRY_MAX_BYTES);
+    str around;
+    TRY(place_read(r->text, &around, &first, s->found.end + LIST_ENTRY_MAX_BYTES, err));
+    size_t start = s->found.start - first;
+    size_t end = s->found.end - first;
+    widen_to_words(around, &start, &end);
+    *out = str_slice(around, start, end);
+    return SCRIM_OK;
+}
+
 static scrim_status entry_for(const review *r, list_entry *out, const span *s, scrim_error *err)
 {
     *out = (list_entry){.type = s->is_unmasked ? LIST_ALLOW : LIST_DENY, .category = s->found.category};
-    return read_value(r, &out->text, s, err);
+    return (s->is_unmasked ? read_value : read_words)(r, &out->text, s, err);
 }
 
 scrim_status review_toggle_always(review *r, scrim_error *err)
@@ -173,6 +204,7 @@ scrim_status review_collect(const review *r, buf *findings, scrim_error *err)
         }
     }
     TRY(repeat_set_search(&own, findings, r->text, err));
+    TRY(buf_append(findings, buf_view(&r->denied), err));
     findings_merge(findings);
     return SCRIM_OK;
 }

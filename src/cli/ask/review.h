@@ -16,12 +16,13 @@ typedef struct {
 typedef struct {
     scrim_text *text; /* borrowed */
     buf spans;
+    buf denied; /* findings of the user's lists, which no answer unmasks */
     size_t current;
 } review;
 
 /* `findings` are merged, and at least one is unsure. The first of those is the current span. */
 MUST_USE scrim_status review_init(review *out, scrim_text *text, const buf *findings, const policy *p,
-                                  scrim_error *err);
+                                  word_lists *lists, scrim_error *err);
 void review_free(review *r);
 
 static inline span *review_span(const review *r, size_t index)
@@ -37,7 +38,7 @@ static inline size_t review_count(const review *r)
 /* Goes to the next span, or for a `step` of -1 to the one before, and from the last round to the first. */
 void review_go(review *r, int step, bool only_unsure);
 
-/* Masks or unmasks the current span, and every other with its value. */
+/* Masks or unmasks the current span, and every other with its value. SCRIM_ERR_ARGUMENT if it is denied. */
 MUST_USE scrim_status review_toggle(review *r, scrim_error *err);
 
 /* SCRIM_ERR_ARGUMENT for a value that no list can hold. */

@@ -1,6 +1,9 @@
 /* What is remembered of the user's word: the lists, and the answers for single texts. */
+#include "detect/edges.h"
 #include "gateway/console/endpoints.h"
 #include "gateway/console/shown.h"
+
+#define ENTRY_SHAPE "{\"list\", \"text\", \"category\"}"
 
 static const char *const list_names[] = {
     [LIST_ALLOW] = "allow", [LIST_DENY] = "deny", [LIST_PATTERN] = "pattern", [LIST_ENV_FILE] = "env_file"};
@@ -30,13 +33,28 @@ static scrim_status show_words(call *c, scrim_error *err)
     return call_answer(c, json_pack("{sO sI}", "entries", entries, "answers", (json_int_t)n_answers), err);
 }
 
+/* Part of a word would never match, so what the page shows around a selection may complete it. */
+static scrim_status complete_words(call *c, buf *around, str *selected, scrim_error *err)
+{
+    const char *before = "";
+    const char *after = "";
+    TRY(call_read(c, ENTRY_SHAPE, err, "{s?s s?s}", "before", &before, "after", &after));
+    TRY(buf_printf(around, err, "%s%s%s", before, selected->ptr, after));
+    size_t start = strlen(before);
+    size_t end = start + selected->len;
+    widen_to_words(buf_view(around), &start, &end);
+    *selected = str_slice(buf_view(around), start, end);
+    return SCRIM_OK;
+}
+
 static scrim_status add_word(call *c, scrim_error *err)
 {
+    CLEANUP(buf_free) buf around = {0};
     list_entry e = {0};
     const char *list;
     const char *kind = scrim_category_name(SCRIM_OTHER);
-    TRY(call_read(c, "{\"list\", \"text\", \"category\"}", err, "{ss ss% s?s}", "list", &list, "text", &e.text.ptr,
-                  &e.text.len, "category", &kind));
+    TRY(call_read(c, ENTRY_SHAPE, err, "{ss ss% s?s}", "list", &list, "text", &e.text.ptr, &e.text.len, "category",
+                  &kind));
     for (list_type type = LIST_ALLOW; type <= LIST_ENV_FILE; type++) {
         e.type = strcmp(list, list_names[type]) == 0 ? type : e.type;
     }
@@ -47,8 +65,9 @@ static scrim_status add_word(call *c, scrim_error *err)
     if (e.type == LIST_ENV_FILE && !str_starts_with(e.text, STR("/"))) {
         return error_set(err, SCRIM_ERR_ARGUMENT, "give the file's whole path, starting with /");
     }
+    TRY(e.type == LIST_DENY ? complete_words(c, &around, &e.text, err) : SCRIM_OK);
     TRY(lists_add(lists_of(c), &e, err));
-    return call_answer(c, json_object(), err);
+    return call_answer(c, json_pack("{ss%}", "text", e.text.ptr, e.text.len), err);
 }
 
 /* One that has gone already is no fault. */

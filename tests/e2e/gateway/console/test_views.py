@@ -1,5 +1,7 @@
 """The console's views and states, in Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -111,3 +113,26 @@ def test_chart_policy_and_answers_and_that_each_view_fits_a_narrow_window(page, 
     for view in VIEWS:
         go(page, view)
         assert page.evaluate("document.documentElement.scrollWidth") <= 380, view
+
+
+@pytest.mark.parametrize(
+    ("form", "selected", "denied"),
+    [("New text", "Heron", "HeronProd"), ("New text", "Wren", "Wren"), ("Whole body", r"S\\fil", r"NAS\files")],
+)
+def test_a_selection_is_denied_in_a_form_that_matches(page, post, upstream, form, selected, denied):
+    text = r"🎉 HeronProd on NAS\files says \nWren"
+    post(text).result()
+    page.locator("summary").click()
+    page.get_by_role("button", name=form).click()
+    page.locator(".block").evaluate(
+        """(block, selected) => {
+            const node = block.firstChild.firstChild;
+            const start = node.data.indexOf(selected);
+            getSelection().setBaseAndExtent(node, start, node, start + selected.length);
+        }""",
+        selected,
+    )
+    page.get_by_role("button", name="Always mask").click()
+    expect(page.locator("#toast")).to_have_text(f"{denied} is masked from now on.")
+    post(f"Again {text}").result()
+    assert shape(upstream.last.text("Again")) == f"Again {text}".replace(denied, re.sub(r"\w+", "[ID]", denied))
