@@ -9,11 +9,12 @@ export class Refusal extends Error {
   }
 }
 
-async function request(name, body) {
+async function request(name, body, signal) {
   const response = await fetch(`/console/api/${name}`, {
     method: body ? "POST" : "GET",
     headers: { "X-Scrim-Token": sessionStorage.getItem("token") ?? "" },
     body: body && JSON.stringify(body),
+    signal,
     // Under the page's own policy, no-referrer, a browser may hide the Origin, which the gateway checks.
     referrerPolicy: "same-origin",
   }).catch(() => {
@@ -76,16 +77,19 @@ async function readLines(response, onLine) {
   }
 }
 
-/** Holds the stream of news open, which makes requests wait for this page. Returns once the token is refused. */
-export async function follow(onNews, onLost) {
+/** Holds the stream of news open, which makes requests wait for this page, until `signal` or the token is refused. */
+export async function follow(onNews, onLost, signal) {
   for (;;) {
     try {
-      await readLines(await request("news"), (line) => onNews(JSON.parse(line)));
+      await readLines(await request("news", undefined, signal), (line) => onNews(JSON.parse(line)));
     } catch (error) {
       if (error.status === 401) {
         sessionStorage.removeItem("token");
         return;
       }
+    }
+    if (signal.aborted) {
+      return;
     }
     onLost();
     await new Promise((resolve) => setTimeout(resolve, RETRY_MILLISECONDS));

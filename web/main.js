@@ -2,6 +2,7 @@
 import { follow, isSignedIn, signIn, ticketInAddress } from "./api.js";
 import { setWaiting } from "./consent/dialog.js";
 import { el, empty, fill } from "./dom.js";
+import { seated } from "./seats.js";
 import * as chart from "./views/chart.js";
 import * as playground from "./views/playground.js";
 import * as policy from "./views/policy.js";
@@ -78,10 +79,12 @@ if (isSignedIn()) {
     Object.entries(VIEWS).map(([name, { title }]) => el("a", { href: `#${name}` }, title)),
   );
   showView();
-  // A browser does not freeze a background tab that holds a lock, and a frozen one would let requests wait in vain.
-  navigator.locks?.request("scrim", { mode: "shared" }, () => new Promise(() => {}));
-  await follow(onNews, onLost);
-  showLocked("The gateway has restarted", "This page belongs to the one before. Open the new one from a terminal:");
+  await seated((signal) => follow(onNews, onLost, signal));
+  if (isSignedIn()) {
+    showLocked("This console is open in newer tabs", "Reload to use it here, or open it anew from a terminal:");
+  } else {
+    showLocked("The gateway has restarted", "This page belongs to the one before. Open the new one from a terminal:");
+  }
 } else if (wasTicketGood) {
   showLocked("This console is locked", "It shows real values, so only you may see it. Open it from a terminal:");
 } else {

@@ -1,6 +1,7 @@
 """The console's views and states, in Chromium."""
 
 import re
+from contextlib import ExitStack, closing
 
 import pytest
 from playwright.sync_api import expect
@@ -113,6 +114,21 @@ def test_chart_policy_and_answers_and_that_each_view_fits_a_narrow_window(page, 
     for view in VIEWS:
         go(page, view)
         assert page.evaluate("document.documentElement.scrollWidth") <= 380, view
+
+
+def test_more_tabs_than_a_browser_has_connections_do_not_stall_it(chromium, gateway, scrim, post):
+    with ExitStack() as stack:
+        tabs = [stack.enter_context(closing(chromium.new_page())) for _ in range(7)]
+        for tab in tabs:
+            tab.goto(scrim.ok("console", "--print").decode())
+            expect(tab.locator("#status")).to_contain_text("Live")
+        expect(tabs[0].locator("main")).to_contain_text("open in newer tabs")
+        tabs[0].reload()
+        expect(tabs[0].locator("#status")).to_contain_text("Live")
+        expect(tabs[5].locator("#status")).to_contain_text("Live")
+        sent = post(f"Write to {EMAIL}")
+        tabs[-1].locator("dialog.armed").get_by_role("button", name="Send").click()
+        assert sent.result().status == 200
 
 
 @pytest.mark.parametrize(
