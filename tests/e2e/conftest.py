@@ -1,6 +1,7 @@
 """What the end-to-end tests share: the built program, and the data that is kept beside the repository."""
 
 import os
+import signal
 import ssl
 import subprocess
 from pathlib import Path
@@ -9,6 +10,13 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 HANG_SECONDS = 600
+
+
+def pytest_configure():
+    """A shell's background job inherits these as ignored, and so would the programs that the tests interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number in (signal.SIGQUIT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 class Scrim:
