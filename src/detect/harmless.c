@@ -138,6 +138,10 @@ static bool is_tag_name(const scrim_finding *f, str text)
 static bool is_assistant_name(const scrim_finding *f, str text)
 {
     str value = str_slice(text, f->start, f->end);
+    /* A tool's schema lists the models by these names alone. */
+    if (is_lower(value.ptr[0]) && list_has("opus|sonnet|haiku", value)) {
+        return true;
+    }
     if (!is_made_of(value, "claude", product_words, true)) {
         return false;
     }

@@ -65,6 +65,8 @@ static void what_agents_say_of_themselves_is_left(void **state)
     assert_true(is_harmless(SCRIM_DATE, "Today's date is {2026-03-04}."));
     assert_true(is_harmless(SCRIM_DATE, "<current_date>{2026-03-04}"));
     assert_true(is_harmless(SCRIM_EMAIL, "{git@forge.example}:shop/app.git"));
+    assert_true(is_harmless(SCRIM_PERSON, "{haiku}"));
+    assert_false(is_harmless(SCRIM_PERSON, "Dear {Haiku},"));
     assert_false(is_harmless(SCRIM_PERSON, "Dear {Claude},"));
     assert_false(is_harmless(SCRIM_PERSON, "Claude Code met {Claude Daubrac}"));
     assert_false(is_harmless(SCRIM_DATE, "Her birth date is {1988-03-04}."));

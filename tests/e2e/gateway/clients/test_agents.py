@@ -98,10 +98,10 @@ def test_resumed_chat_goes_on_after_a_refusal(run, does_the_job, project, upstre
 
 
 # For an Anthropic model aider adds a reminder to the latest words, so the next turn brings them as a new text.
-@pytest.mark.parametrize(("model", "more_words"), [("openai/gpt-4o", ""), ("sonnet", "Go on.\n")])
-def test_aiders_chat_goes_on_after_a_refusal(does_the_job, upstream, model, more_words):
+@pytest.mark.parametrize("model", ["openai/gpt-4o", "sonnet"])
+def test_aiders_chat_goes_on_after_a_refusal(does_the_job, upstream, model):
     upstream.answer = AiderModel()
-    done = does_the_job(*AIDER, "--model", model, typed=f"My SSN is {SSN}\n{more_words}{PROMPT}\n")
+    done = does_the_job(*AIDER, "--model", model, typed=f"My SSN is {SSN}\n{PROMPT}\n")
     assert_refusal_was_shown(done, "government id")
     assert b"Retrying" not in done.stdout
     assert b"My SSN is [" in upstream.requests[0].body
