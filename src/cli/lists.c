@@ -222,6 +222,7 @@ const cli_command allow_command = {
     .options = {list_options, input_options},
     .max_files = SIZE_MAX,
     .operands = " [VALUE...]",
+    .takes_values = true,
     .run = run_allow,
 };
 
@@ -235,5 +236,6 @@ const cli_command deny_command = {
     .options = {deny_options, list_options, input_options},
     .max_files = SIZE_MAX,
     .operands = " [VALUE...]",
+    .takes_values = true,
     .run = run_deny,
 };

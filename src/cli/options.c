@@ -106,6 +106,11 @@ static scrim_status parse_option(cli_settings *out, const cli_command *command, 
     const char *next = (*arg)[1];
     str flag = {word, strcspn(word, "=")};
     const cli_option *option = find_option(command, flag);
+    if (option == NULL && command->takes_values) {
+        return error_set(err, SCRIM_ERR_ARGUMENT,
+                         "unknown option; put -- before a value that begins with -, or see `scrim %s --help`",
+                         command->name);
+    }
     if (option == NULL) {
         return error_set(err, SCRIM_ERR_ARGUMENT, "unknown option '%.*s'; see `scrim %s --help`", (int)flag.len,
                          flag.ptr, command->name);

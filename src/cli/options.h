@@ -77,6 +77,7 @@ typedef struct {
     const cli_option *options[MAX_OPTION_LISTS]; /* those that have an effect on it */
     size_t max_files;                            /* 0, 1 or SIZE_MAX */
     const char *operands;                        /* for --help, if they are not files */
+    bool takes_values;                           /* its operands are private, so no message quotes what could be one */
     bool takes_command; /* its operands are another command line, which the first of them starts */
     scrim_status (*run)(cli *c, scrim_error *err);
 } cli_command;

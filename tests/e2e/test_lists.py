@@ -156,3 +156,11 @@ def test_a_damaged_list_fails_the_scan(scrim, command):
     with closing(sqlite3.connect(scrim.home / "lists/lists.db")) as lists, lists:
         lists.execute("UPDATE entries SET type = 1")
     assert "is damaged" in scrim.refuses(command, "--rules-only", stdin=b"Bluebird")
+
+
+@pytest.mark.parametrize("command", ["allow", "deny"])
+def test_a_value_that_looks_like_an_option_is_not_quoted(scrim, command):
+    done = scrim(command, "-quiet-Meadow-88")
+    assert done.returncode == 2
+    assert b"put -- before" in done.stderr
+    assert b"Meadow" not in done.stderr
