@@ -74,11 +74,17 @@ static bool is_in_doubt(const screen *s, const passage *p)
 }
 
 /* What the user has cancelled is treated as what was refused: a retry fails, and after newer words it is masked. */
+static scrim_status recall_cancel(asking *a, refusal_state *state, doubt d, scrim_error *err)
+{
+    TRY(refusals_recall(&a->refusals, state, d.hash, d.next_text, err));
+    a->is_cancelled |= *state == REFUSED;
+    return SCRIM_OK;
+}
+
 static scrim_status add_doubt(asking *a, buf *list, doubt d, scrim_error *err)
 {
     refusal_state state;
-    TRY(refusals_recall(&a->refusals, &state, d.hash, d.next_text, err));
-    a->is_cancelled |= state == REFUSED;
+    TRY(recall_cancel(a, &state, d, err));
     return state == NOT_REFUSED ? BUF_PUSH(list, d, err) : SCRIM_OK;
 }
 
@@ -96,7 +102,9 @@ static scrim_status list_doubts(asking *a, scrim_error *err)
     CLEANUP(map_free) map listed = {0};
     for (size_t i = 0; i < all.count; i++) {
         const passage *p = &all.items[i];
-        if (is_in_doubt(s, p) && !map_get(&listed, NULL, digest_view(&p->hash))) {
+        if (p->state == PASSAGE_NEW && p->answer.len > 0) {
+            TRY(recall_cancel(a, &(refusal_state){0}, (doubt){i, p->hash, i + 1}, err));
+        } else if (is_in_doubt(s, p) && !map_get(&listed, NULL, digest_view(&p->hash))) {
             TRY(map_put(&listed, digest_view(&p->hash), i, err));
             TRY(add_doubt(a, &a->texts, (doubt){i, p->hash, i + 1}, err));
         }
@@ -129,6 +137,12 @@ static scrim_status copy_passages(passages *out, passages all, scrim_error *err)
     return SCRIM_OK;
 }
 
+static scrim_status keep_draft(asking *a, const answer *given, scrim_error *err)
+{
+    a->draft.len = 0;
+    return buf_append(&a->draft, (str){(const char *)given->spans, given->n_spans * sizeof *given->spans}, err);
+}
+
 /* It takes a copy of the request through the same steps that the answer would. */
 static scrim_status preview(void *context, const answer *given, masked_visitor *visit, void *visit_context,
                             scrim_error *err)
@@ -136,8 +150,7 @@ static scrim_status preview(void *context, const answer *given, masked_visitor *
     asking *a = context;
     const doubt *texts = BUF_ITEMS(&a->texts, doubt);
     CLEANUP(passages_free) passages copy = {0};
-    a->draft.len = 0;
-    TRY(buf_append(&a->draft, (str){(const char *)given->spans, given->n_spans * sizeof *given->spans}, err));
+    TRY(keep_draft(a, given, err));
     TRY(copy_passages(&copy, a->exchange->all, err));
     for (size_t i = 0; i < BUF_COUNT(&a->texts, doubt); i++) {
         passage *p = &copy.items[texts[i].index];
@@ -147,6 +160,34 @@ static scrim_status preview(void *context, const answer *given, masked_visitor *
     TRY(passages_plan(copy, a->exchange->screen, err));
     for (size_t i = 0; i < BUF_COUNT(&a->texts, doubt); i++) {
         TRY(passage_show(&copy.items[texts[i].index], a->exchange->screen, visit, visit_context, err));
+    }
+    return SCRIM_OK;
+}
+
+static bool draft_masks_more(const asking *a)
+{
+    for (size_t i = 0; i < BUF_COUNT(&a->draft, chosen_span); i++) {
+        chosen_span span = BUF_ITEMS(&a->draft, chosen_span)[i];
+        const asked_text *t = &BUF_ITEMS(&a->asked_texts, asked_text)[span.text];
+        bool was_found = false;
+        for (size_t f = 0; f < t->n_findings; f++) {
+            was_found |= t->findings[f].start <= span.start && span.end <= t->findings[f].end;
+        }
+        if (!was_found) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static scrim_status add_findings_to_draft(asking *a, scrim_error *err)
+{
+    const asked_text *texts = BUF_ITEMS(&a->asked_texts, asked_text);
+    for (size_t i = 0; i < BUF_COUNT(&a->asked_texts, asked_text); i++) {
+        for (size_t f = 0; f < texts[i].n_findings; f++) {
+            chosen_span found = {i, texts[i].findings[f].start, texts[i].findings[f].end};
+            TRY(BUF_PUSH(&a->draft, found, err));
+        }
     }
     return SCRIM_OK;
 }
@@ -163,17 +204,36 @@ static scrim_status note_choice(asking *a, history_batch *b, answer_choice choic
     return add_answer(b, h, d.hash, body, err);
 }
 
+static scrim_status note_texts(asking *a, history_batch *b, const answer *given, scrim_error *err)
+{
+    for (size_t i = 0; i < BUF_COUNT(&a->texts, doubt); i++) {
+        doubt d = BUF_ITEMS(&a->texts, doubt)[i];
+        CLEANUP(buf_free) buf body = {0};
+        TRY(answer_write(&body, given, i, &a->exchange->all.items[d.index].findings, err));
+        TRY(note_choice(a, b, given->choice, d, buf_view(&body), err));
+    }
+    return SCRIM_OK;
+}
+
+/* Without an approval nothing is unmasked, but what the user had begun to mask is, whenever the text leaves. */
+static scrim_status note_draft(asking *a, history_batch *b, scrim_error *err)
+{
+    if (!draft_masks_more(a)) {
+        return SCRIM_OK;
+    }
+    TRY(add_findings_to_draft(a, err));
+    answer safest = {ANSWER_SEND, BUF_ITEMS(&a->draft, chosen_span), BUF_COUNT(&a->draft, chosen_span), false};
+    return note_texts(a, b, &safest, err);
+}
+
 /* An answer goes by way of the history, so it holds for a retry, for a twin that waits, and wherever the text moves. */
 static scrim_status accept(void *context, const answer *given, scrim_error *err)
 {
     asking *a = context;
     CLEANUP(history_batch_free) history_batch b = {0};
-    for (size_t i = 0; i < BUF_COUNT(&a->texts, doubt); i++) {
-        doubt d = BUF_ITEMS(&a->texts, doubt)[i];
-        CLEANUP(buf_free) buf body = {0};
-        TRY(answer_write(&body, given, i, &a->exchange->all.items[d.index].findings, err));
-        TRY(note_choice(a, &b, given->choice, d, buf_view(&body), err));
-    }
+    TRY(keep_draft(a, given, err));
+    TRY(given->choice != ANSWER_SEND ? note_draft(a, &b, err) : SCRIM_OK);
+    TRY(note_texts(a, &b, given, err));
     for (size_t i = 0; i < BUF_COUNT(&a->unreads, doubt); i++) {
         str body = given->sends_unreads ? STR("1") : STR("");
         TRY(note_choice(a, &b, given->choice, BUF_ITEMS(&a->unreads, doubt)[i], body, err));
@@ -191,9 +251,7 @@ static scrim_status count_unanswered(asking *a, size_t *count, const buf *doubts
     CLEANUP(record_free) record r = {0};
     for (size_t i = 0; i < BUF_COUNT(doubts, doubt); i++) {
         doubt d = BUF_ITEMS(doubts, doubt)[i];
-        refusal_state state;
-        TRY(refusals_recall(&a->refusals, &state, d.hash, d.next_text, err));
-        a->is_cancelled |= state == REFUSED;
+        TRY(recall_cancel(a, &(refusal_state){0}, d, err));
         TRY(history_get(h, &r, local_key(h, d.hash), err));
         a->is_kept_local |= r.found && a->exchange->screen->config->policy.has_local_model;
         TRY(history_get(h, &r, answer_key(h, d.hash), err));
@@ -241,33 +299,11 @@ static scrim_status write_question(question *q, asking *a, scrim_error *err)
     return SCRIM_OK;
 }
 
-static bool draft_masks_more(const asking *a, const question *q)
+static scrim_status accept_draft(asking *a, scrim_error *err)
 {
-    for (size_t i = 0; i < BUF_COUNT(&a->draft, chosen_span); i++) {
-        chosen_span span = BUF_ITEMS(&a->draft, chosen_span)[i];
-        const asked_text *t = &q->texts[span.text];
-        bool was_found = false;
-        for (size_t f = 0; f < t->n_findings; f++) {
-            was_found |= t->findings[f].start <= span.start && span.end <= t->findings[f].end;
-        }
-        if (!was_found) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Without an answer nothing is unmasked, but what the user had begun to mask is. */
-static scrim_status accept_draft(asking *a, const question *q, scrim_error *err)
-{
-    for (size_t i = 0; i < q->n_texts; i++) {
-        for (size_t f = 0; f < q->texts[i].n_findings; f++) {
-            chosen_span found = {i, q->texts[i].findings[f].start, q->texts[i].findings[f].end};
-            TRY(BUF_PUSH(&a->draft, found, err));
-        }
-    }
-    return accept(
-        a, &(answer){ANSWER_SEND, BUF_ITEMS(&a->draft, chosen_span), BUF_COUNT(&a->draft, chosen_span), false}, err);
+    CLEANUP(history_batch_free) history_batch b = {0};
+    TRY(note_draft(a, &b, err));
+    return history_commit(a->exchange->screen->history, &b, err);
 }
 
 static scrim_status hold(asking *a, verdict *out, client_watch watch, scrim_error *err)
@@ -287,7 +323,7 @@ static scrim_status hold(asking *a, verdict *out, client_watch watch, scrim_erro
         return error_set(err, SCRIM_ERR_SCAN, "the client hung up while its request waited for consent");
     }
     bool is_unanswered = end == WAIT_TIMED_OUT || end == WAIT_NOBODY_THERE;
-    TRY(is_unanswered && draft_masks_more(a, &w.question) ? accept_draft(a, &w.question, err) : SCRIM_OK);
+    TRY(is_unanswered ? accept_draft(a, err) : SCRIM_OK);
     if (end != WAIT_NOBODY_THERE) {
         out->reason = end == WAIT_TIMED_OUT ? "nobody answered in time" : "you approved it";
     }

@@ -92,6 +92,16 @@ def test_a_cancel_holds_for_a_retry_until_newer_words_come(desk, post, upstream)
     assert shape(upstream.last.text(OPENING)) == MASKED
 
 
+def test_a_cancel_keeps_what_was_masked_besides_and_unmasks_nothing(desk, post, upstream):
+    sent = post(PROMPT)
+    desk.answer(*desk.waiting(), "cancel", [span(PROMPT, "Heron")])
+    assert "you cancelled" in sent.result().error
+    assert "you cancelled" in post(PROMPT).result().error
+    assert not upstream.requests
+    assert post(PROMPT, "Go on").result().status == 200
+    assert shape(upstream.last.text(OPENING)) == MASKED.replace("Heron", "[ID]")
+
+
 def test_forgotten_answers_are_asked_for_again(desk, post):
     sent = post(PROMPT)
     desk.answer(*desk.waiting(), "cancel")
