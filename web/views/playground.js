@@ -93,7 +93,7 @@ const restoring = station(
 export const title = "Playground";
 export const node = el(
   ".view.playground",
-  heading(title, "Try any text against the policy in force. Nothing here is sent anywhere."),
+  heading(title, "Try any text against the policy in force. Nothing here goes to a provider."),
   el(".pair", card("Your text", null, masking.input), card("What the model would see", null, masking.output)),
   findings,
   el(".pair", card("The model's reply", null, restoring.input), card("What you would see", null, restoring.output)),
