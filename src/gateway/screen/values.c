@@ -165,8 +165,11 @@ scrim_status values_issue(values *v, placeholder *out, str value, value_facts fa
     digest hash = hash_of(v, value);
     *out = name_of(v, &hash, facts.tag);
     HOLD(&v->lock);
-    TRY(find(v, out) == NULL ? add(v, out, hash, value, facts, err) : SCRIM_OK);
     value_entry *e = find(v, out);
+    if (e == NULL) {
+        TRY(add(v, out, hash, value, facts, err));
+        e = &BUF_ITEMS(&v->entries, value_entry)[BUF_COUNT(&v->entries, value_entry) - 1];
+    }
     /* A second hash, as the vault takes, would depend on which value came first. */
     if (!str_equal(digest_view(&e->hash), digest_view(&hash))) {
         return error_set(err, SCRIM_ERR_LIMIT, "two values have the same placeholder by chance; use --style uuid");

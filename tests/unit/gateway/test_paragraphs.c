@@ -73,7 +73,8 @@ static void a_scan_fails_once_its_client_is_gone(void **state)
     paragraph_job job = {.text = STR(LETTER)};
     assert_ok(scrim_detector_open(&detector, NULL, &err));
     assert_ok(paragraph_reader_init(&reader, &detector->model, past, &err));
-    assert_fails(paragraphs_read(&reader, &job, 1, (client_watch){.is_gone = has_hung_up}, &err), SCRIM_ERR_SCAN, "hung up");
+    assert_fails(paragraphs_read(&reader, &job, 1, (client_watch){.is_gone = has_hung_up}, &err), SCRIM_ERR_SCAN,
+                 "hung up");
     scrim_detector_close(detector);
 }
 
