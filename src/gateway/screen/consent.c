@@ -312,6 +312,7 @@ static scrim_status hold(asking *a, verdict *out, client_watch watch, scrim_erro
     waiting_request w = {.question = {.client = watch.name != NULL ? watch.name : "",
                                       .upstream = a->exchange->upstream,
                                       .can_keep_local = s->config->policy.has_local_model},
+                         .subject = BUF_ITEMS(a->texts.len > 0 ? &a->texts : &a->unreads, doubt)->hash,
                          .preview = preview,
                          .accept = accept,
                          .context = a};
@@ -319,11 +320,11 @@ static scrim_status hold(asking *a, verdict *out, client_watch watch, scrim_erro
     double start = clock_seconds();
     wait_end end = desk_wait(&s->desk, &w, (double)s->config->ask_seconds, watch, is_settled);
     out->held_seconds = w.question.id != 0 ? clock_seconds() - start : 0;
+    bool is_answered = end == WAIT_ANSWERED || end == WAIT_SETTLED_ELSEWHERE;
+    TRY(is_answered ? SCRIM_OK : accept_draft(a, err));
     if (end == WAIT_CLIENT_GONE) {
         return error_set(err, SCRIM_ERR_SCAN, "the client hung up while its request waited for consent");
     }
-    bool is_unanswered = end == WAIT_TIMED_OUT || end == WAIT_NOBODY_THERE;
-    TRY(is_unanswered ? accept_draft(a, err) : SCRIM_OK);
     if (end != WAIT_NOBODY_THERE) {
         out->reason = end == WAIT_TIMED_OUT ? "nobody answered in time" : "you approved it";
     }

@@ -78,15 +78,30 @@ static wait_end wait_in_queue(desk *d, waiting_request *w, client_watch watch, b
     return WAIT_ANSWERED;
 }
 
+/* A retry keeps the deadline of the first try, or a client that gives up sooner would never get through. */
+static double deadline_for(const desk *d, digest subject, double seconds)
+{
+    double now = clock_seconds();
+    for (const given_up *g = d->lately_given_up; g < d->lately_given_up + DESK_MAX_QUESTIONS; g++) {
+        if (str_equal(digest_view(&g->subject), digest_view(&subject)) && now < g->deadline + seconds) {
+            return g->deadline;
+        }
+    }
+    return now + seconds;
+}
+
 wait_end desk_wait(desk *d, waiting_request *w, double seconds, client_watch watch, bool (*is_settled)(void *context))
 {
     HOLD(&d->lock);
-    w->deadline = clock_seconds() + seconds;
+    w->deadline = deadline_for(d, w->subject, seconds);
     if (!join_queue(d, w)) {
         return WAIT_NOBODY_THERE;
     }
     wait_end end = wait_in_queue(d, w, watch, is_settled);
     leave_queue(d, w);
+    if (end == WAIT_CLIENT_GONE) {
+        d->lately_given_up[d->n_given_up++ % DESK_MAX_QUESTIONS] = (given_up){w->subject, w->deadline};
+    }
     return end;
 }
 

@@ -3,12 +3,14 @@
 #define SCRIM_GATEWAY_SCREEN_DESK_PARTS_H
 
 #include "gateway/screen.h"
+#include "gateway/screen/history.h"
 
 #include <pthread.h>
 
 /* The callbacks run on a console's thread, while the request's own waits. They get only answers that are sound. */
 typedef struct waiting_request {
     question question; /* the desk sets its id and seconds_left */
+    digest subject;    /* the same for a retry */
     scrim_status (*preview)(void *context, const answer *a, masked_visitor *visit, void *visit_context,
                             scrim_error *err);
     scrim_status (*accept)(void *context, const answer *a, scrim_error *err);
@@ -20,6 +22,12 @@ typedef struct waiting_request {
     bool is_answered;
 } waiting_request;
 
+/* A request whose client hung up while it waited. */
+typedef struct {
+    digest subject;
+    double deadline;
+} given_up;
+
 /* Set the first two fields, and zero the rest. */
 struct desk {
     pthread_mutex_t lock;
@@ -28,6 +36,8 @@ struct desk {
     size_t n_consoles;
     double last_closed; /* 0 if no console was ever open */
     uint64_t n_asked, n_answered, version;
+    given_up lately_given_up[DESK_MAX_QUESTIONS];
+    size_t n_given_up;
 };
 
 typedef enum {

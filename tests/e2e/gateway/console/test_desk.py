@@ -125,13 +125,30 @@ def test_what_is_kept_local_stays_there_in_later_turns(desk, post, upstream, loc
 
 
 def test_a_client_that_hangs_up_leaves_the_queue(desk, gateway, upstream):
+    hang_up(desk, gateway, lambda _: None)
+    assert not upstream.requests
+
+
+def hang_up(desk, gateway, while_waiting):
     request = CHAT.request(User(PROMPT))
     connection = gateway.connect()
     connection.request("POST", request.path, request.data, request.headers)
-    desk.waiting(1)
+    (question,) = desk.waiting(1)
+    result = while_waiting(question)
     connection.close()
     desk.waiting(0)
-    assert not upstream.requests
+    return result
+
+
+def test_a_retry_takes_over_the_deadline(desk, gateway):
+    left = [hang_up(desk, gateway, lambda id: desk.call("question", id=id)["seconds_left"]) for _ in range(6)]
+    assert left == sorted(set(left), reverse=True)
+
+
+def test_what_was_being_masked_outlasts_a_hang_up(desk, gateway, post, upstream):
+    hang_up(desk, gateway, lambda id: desk.call("preview", id=id, choice="send", spans=[span(PROMPT, "Her")]))
+    assert post(PROMPT).result().status == 200
+    assert shape(upstream.last.text(OPENING)) == MASKED.replace("Her", "[ID]")
 
 
 def test_a_bad_answer_is_refused_and_the_request_stays_held(desk, post, upstream):
