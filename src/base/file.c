@@ -12,6 +12,11 @@
 #define st_ctim st_ctimespec
 #endif
 
+uint64_t file_changed_ns(const struct stat *info)
+{
+    return (uint64_t)info->st_ctim.tv_sec * 1000000000 + (uint64_t)info->st_ctim.tv_nsec;
+}
+
 static scrim_status map_descriptor(mapped_file *out, int fd, const char *path, scrim_error *err)
 {
     struct stat info;
@@ -26,8 +31,7 @@ static scrim_status map_descriptor(mapped_file *out, int fd, const char *path, s
     if (bytes == MAP_FAILED) {
         return error_errno(err, "cannot read %s", path);
     }
-    uint64_t changed_ns = (uint64_t)info.st_ctim.tv_sec * 1000000000 + (uint64_t)info.st_ctim.tv_nsec;
-    *out = (mapped_file){{bytes, len}, {(uint64_t)info.st_dev, info.st_ino, len, changed_ns}};
+    *out = (mapped_file){{bytes, len}, {(uint64_t)info.st_dev, info.st_ino, len, file_changed_ns(&info)}};
     return SCRIM_OK;
 }
 

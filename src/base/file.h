@@ -4,6 +4,10 @@
 
 #include "base/buf.h"
 
+#include <sys/stat.h>
+
+uint64_t file_changed_ns(const struct stat *info);
+
 /* A whole regular file, mapped read-only. */
 typedef struct {
     str bytes;

@@ -131,11 +131,6 @@ static void close_file(scrim_text *text)
     text->fd = -1;
 }
 
-static void close_unless_taken(scrim_text **text)
-{
-    scrim_text_close(*text);
-}
-
 /* Sets `*text` even when it fails. */
 static scrim_status create(scrim_text **text, const char *name, const char *encoding, scrim_error *err)
 {
@@ -157,7 +152,7 @@ static scrim_status hand_over(scrim_text **out, scrim_text **text)
 
 scrim_status scrim_text_from_memory(scrim_text **out, const char *bytes, size_t len, scrim_error *err)
 {
-    CLEANUP(close_unless_taken) scrim_text *text = NULL;
+    CLEANUP(text_close_at) scrim_text *text = NULL;
     TRY(create(&text, "the text", NULL, err));
     text->held = len > 0 ? (str){bytes, len} : STR("");
     TRY(text_accept(text, text->held, true, err));
@@ -166,7 +161,7 @@ scrim_status scrim_text_from_memory(scrim_text **out, const char *bytes, size_t 
 
 scrim_status scrim_text_from_file(scrim_text **out, const char *path, const char *encoding, scrim_error *err)
 {
-    CLEANUP(close_unless_taken) scrim_text *text = NULL;
+    CLEANUP(text_close_at) scrim_text *text = NULL;
     TRY(create(&text, path, encoding, err));
     text->fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (text->fd < 0) {
@@ -186,7 +181,7 @@ scrim_status scrim_text_from_file(scrim_text **out, const char *path, const char
 
 scrim_status scrim_text_from_fd(scrim_text **out, int fd, const char *name, const char *encoding, scrim_error *err)
 {
-    CLEANUP(close_unless_taken) scrim_text *text = NULL;
+    CLEANUP(text_close_at) scrim_text *text = NULL;
     TRY(create(&text, name, encoding, err));
     struct stat info;
     TRY(inspect(text, &info, fd, err));

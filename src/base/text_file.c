@@ -1,5 +1,6 @@
 /* A file that is read again and again, in blocks, each held to the hash that it had at opening. Otherwise a change
  * between finding and writing would let out text that was never scanned. */
+#include "base/crypto.h"
 #include "base/text_parts.h"
 
 #include <unistd.h>
@@ -37,9 +38,7 @@ static void keep_tail(buf *b, size_t len)
 
 scrim_status text_file_index(scrim_text *text, scrim_error *err)
 {
-    if (sodium_init() < 0) {
-        return error_set(err, SCRIM_ERR_IO, "libsodium cannot start");
-    }
+    TRY(crypto_start(err));
     crypto_shorthash_keygen(text->hash_key);
     size_t n_read = 0;
     for (bool is_last = false; !is_last;) {

@@ -35,6 +35,12 @@ static inline int32_t utf8_previous(str text, size_t *at)
     return utf8_next(text, &start);
 }
 
+static inline bool is_combining_mark(int32_t c)
+{
+    utf8proc_category_t category = utf8proc_category(c);
+    return category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME;
+}
+
 static inline size_t utf8_count(str text)
 {
     size_t n = 0;

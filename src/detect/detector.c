@@ -1,6 +1,7 @@
 #include "detect/detector.h"
 
-#include <sodium.h>
+#include "base/crypto.h"
+
 #include <stdlib.h>
 
 static scrim_status open_parts(scrim_detector *d, const scrim_options *options, scrim_error *err)
@@ -8,9 +9,7 @@ static scrim_status open_parts(scrim_detector *d, const scrim_options *options, 
     if (options->rules_only && options->model != NULL) {
         return error_set(err, SCRIM_ERR_ARGUMENT, "--rules-only uses no model; leave out either it or --model");
     }
-    if (sodium_init() < 0) {
-        return error_set(err, SCRIM_ERR_IO, "libsodium could not start");
-    }
+    TRY(crypto_start(err));
     d->progress = (progress){options->progress, options->progress_context, 0, 1};
     TRY(rules_open(&d->rules, err));
     if (options->rules_only) {

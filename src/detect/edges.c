@@ -30,12 +30,6 @@ static bool is_unspaced(int32_t c)
     return false;
 }
 
-static bool is_mark(int32_t c)
-{
-    utf8proc_category_t category = utf8proc_category(c);
-    return category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME;
-}
-
 bool is_letter_or_digit(int32_t c)
 {
     if (c < 0x80) {
@@ -59,10 +53,11 @@ bool is_word_edge(str text, size_t at)
     size_t ahead = at;
     int32_t before = shown_previous(text, &back);
     int32_t after = shown_next(text, &ahead);
-    if (after >= 0x80 && is_mark(after)) {
+    if (after >= 0x80 && is_combining_mark(after)) {
         return false;
     }
-    bool in_word = is_letter_or_digit(after) && (is_letter_or_digit(before) || (before >= 0x80 && is_mark(before)));
+    bool in_word =
+        is_letter_or_digit(after) && (is_letter_or_digit(before) || (before >= 0x80 && is_combining_mark(before)));
     return !in_word || is_unspaced(before) || is_unspaced(after) || follows_escape(text, at);
 }
 

@@ -1,5 +1,6 @@
 #include "gate/list_matcher.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "detect/piece.h"
@@ -137,13 +138,7 @@ static file_state state_of(const char *path)
     if (stat(path, &info) != 0) {
         return (file_state){.size = errno != ENOENT && errno != ENOTDIR};
     }
-#ifdef __APPLE__
-    struct timespec changed = info.st_ctimespec;
-#else
-    struct timespec changed = info.st_ctim;
-#endif
-    return (file_state){info.st_ino, (uint64_t)info.st_size,
-                        (uint64_t)changed.tv_sec * 1000000000 + (uint64_t)changed.tv_nsec, !S_ISREG(info.st_mode)};
+    return (file_state){info.st_ino, (uint64_t)info.st_size, file_changed_ns(&info), !S_ISREG(info.st_mode)};
 }
 
 static scrim_status add_secret(void *context, str value, scrim_error *err)

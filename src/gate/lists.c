@@ -1,3 +1,4 @@
+#include "base/crypto.h"
 #include "base/lock.h"
 #include "base/text.h"
 #include "detect/findings.h"
@@ -5,7 +6,6 @@
 #include "gate/list_store.h"
 
 #include <limits.h>
-#include <sodium.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -46,9 +46,7 @@ static scrim_status refresh(word_lists *l, scrim_error *err)
 
 scrim_status lists_open(word_lists **out, scrim_error *err)
 {
-    if (sodium_init() < 0) {
-        return error_set(err, SCRIM_ERR_IO, "libsodium could not start");
-    }
+    TRY(crypto_start(err));
     *out = calloc(1, sizeof **out);
     if (*out == NULL) {
         return error_no_memory(err);

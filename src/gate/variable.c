@@ -6,11 +6,6 @@
 
 enum { MAX_HEAD_BYTES = 256, MAX_MEMBER_GAP_BYTES = 96, MAX_QUOTED_BYTES = 16 * 1024, TABLE_NAME_COLUMNS = 30 };
 
-static bool is_backslash(char c)
-{
-    return c == '\\';
-}
-
 static bool is_space(char c)
 {
     return c == ' ';

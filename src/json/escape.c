@@ -14,7 +14,7 @@ static bool is_half(int32_t c, int32_t first)
     return c >= first && c < first + HALF_SIZE;
 }
 
-static int32_t readable(int32_t c)
+int32_t escape_readable(int32_t c)
 {
     return c == 0 || is_half(c, HIGH) || is_half(c, LOW) ? REPLACEMENT : c;
 }
@@ -128,7 +128,7 @@ static scrim_status decode(buf *out, str raw, bool exactly, scrim_error *err)
         if (at < raw.len) {
             int32_t c = escape_next(raw, &at);
             uint8_t bytes[4];
-            len = (size_t)utf8proc_encode_char(exactly ? c : readable(c), bytes);
+            len = (size_t)utf8proc_encode_char(exactly ? c : escape_readable(c), bytes);
             TRY(buf_append(out, (str){(const char *)bytes, len}, err));
         }
     }
@@ -152,7 +152,7 @@ size_t escape_seek(escape_cursor *c, str raw, size_t text)
         c->raw += len;
         if (len == 0) {
             uint8_t bytes[4];
-            len = (size_t)utf8proc_encode_char(readable(escape_next(raw, &c->raw)), bytes);
+            len = (size_t)utf8proc_encode_char(escape_readable(escape_next(raw, &c->raw)), bytes);
         }
         c->text += len;
     }

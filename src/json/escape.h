@@ -13,6 +13,9 @@ size_t escape_len(str raw);
  * stands for itself. */
 int32_t escape_next(str raw, size_t *at);
 
+/* U+FFFD for a NUL or a lone surrogate, and else the character itself. */
+int32_t escape_readable(int32_t c);
+
 /* The bytes from `*at` that read the same whatever follows: unless `is_last`, all but a cut escape or the first half of
  * a surrogate pair. `*at` moves past them. */
 str escape_take_settled(str raw, size_t *at, bool is_last);

@@ -1,5 +1,6 @@
 #include "mask/key.h"
 
+#include "base/crypto.h"
 #include "base/file.h"
 
 #include <fcntl.h>
@@ -40,9 +41,7 @@ static void close_at(secret_key **key)
 
 static scrim_status allocate(secret_key **out, scrim_error *err)
 {
-    if (sodium_init() < 0) {
-        return error_set(err, SCRIM_ERR_IO, "libsodium could not start: the system gives no random numbers");
-    }
+    TRY(crypto_start(err));
     *out = sodium_malloc(sizeof **out);
     return *out != NULL ? SCRIM_OK : error_no_memory(err);
 }

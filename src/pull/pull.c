@@ -1,9 +1,9 @@
 #include "pull/pull.h"
 
+#include "base/crypto.h"
 #include "pull/self_check.h"
 
 #include <fcntl.h>
-#include <sodium.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -55,9 +55,7 @@ static scrim_status check_model(installed_model *m, const pull_request *request,
 
 scrim_status pull(installed_model *out, const pull_request *request, scrim_error *err)
 {
-    if (sodium_init() < 0) {
-        return error_set(err, SCRIM_ERR_IO, "libsodium could not start");
-    }
+    TRY(crypto_start(err));
     CLEANUP(hub_close) hub h = {0};
     release r;
     TRY(hub_open(&h, err));

@@ -79,6 +79,11 @@ static inline bool is_quote(char c)
     return c == '"' || c == '\'' || c == '`';
 }
 
+static inline bool is_backslash(char c)
+{
+    return c == '\\';
+}
+
 static inline bool is_one_of(char c, const char *set)
 {
     return c != '\0' && strchr(set, c) != NULL;

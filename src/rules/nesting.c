@@ -5,11 +5,6 @@
 
 enum { MAX_BACKSLASHES = 64, MAX_LOOK_BACK_BYTES = 200 };
 
-static bool is_backslash(char c)
-{
-    return c == '\\';
-}
-
 /* Each level doubles the backslashes that were there, so the lowest bit of their number is the level's own. */
 size_t nesting_depth_of(str text, size_t at)
 {

@@ -6,11 +6,6 @@
 
 enum { MAX_LOOK_BACK_BYTES = 200, MAX_MULTILINE_BYTES = 8192, MAX_ESCAPES = 7 };
 
-static bool is_backslash(char c)
-{
-    return c == '\\';
-}
-
 static bool is_prefix_char(char c)
 {
     return is_one_of(c, "bBrRuUfFLN@$");

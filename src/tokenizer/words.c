@@ -1,6 +1,7 @@
 #include "tokenizer/words.h"
 
 #include "base/shown.h"
+#include "base/utf8.h"
 
 #include <utf8proc.h>
 
@@ -29,12 +30,6 @@ static bool is_invisible(int32_t c)
            !is_white_space(c);
 }
 
-static bool is_mark(int32_t c)
-{
-    utf8proc_category_t category = utf8proc_category(c);
-    return category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME;
-}
-
 /* Whether `c` normalises to a mark, or to the vowel or last consonant of a Hangul syllable. */
 static bool joins_previous(int32_t c)
 {
@@ -43,7 +38,7 @@ static bool joins_previous(int32_t c)
     }
     int32_t parts[MAX_EXPANSION] = {c};
     (void)utf8proc_decompose_char(c, parts, COUNT(parts), (utf8proc_option_t)NFKC, NULL);
-    return is_mark(parts[0]) || (parts[0] >= 0x1161 && parts[0] <= 0x11FF);
+    return is_combining_mark(parts[0]) || (parts[0] >= 0x1161 && parts[0] <= 0x11FF);
 }
 
 /* A character and those that join it, without the invisible ones between. */
@@ -60,7 +55,7 @@ static void read_cluster(cluster *out, str text, size_t at)
     for (size_t n_chars = 1; n_chars < CLUSTER_MAX_CHARS && at < text.len;) {
         int32_t c = shown_next(text, &at);
         if (is_invisible(c)) {
-            out->end = is_mark(c) ? at : out->end; /* A variation selector belongs to its character. */
+            out->end = is_combining_mark(c) ? at : out->end; /* A variation selector belongs to its character. */
         } else if (joins_previous(c)) {
             out->len += (size_t)utf8proc_encode_char(c, out->bytes + out->len);
             out->end = at;

@@ -58,15 +58,9 @@ scrim_status call_read(call *c, const char *shape, scrim_error *err, const char 
     return failed == 0 ? SCRIM_OK : error_set(err, SCRIM_ERR_ARGUMENT, "the body must be %s", shape);
 }
 
-static bool is_gone(void *context)
-{
-    return client_is_gone(context);
-}
-
 scrim_status call_borrow_detector(call *c, detector_work *work, void *context, scrim_error *err)
 {
-    return screen_lend_detector(c->shared->options.screen, work, context, (client_watch){is_gone, c->client, NULL},
-                                err);
+    return screen_lend_detector(c->shared->options.screen, work, context, client_watch_of(c->client), err);
 }
 
 static int append_piece(const char *bytes, size_t len, void *context)

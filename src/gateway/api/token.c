@@ -1,5 +1,6 @@
 #include "gateway/api/token.h"
 
+#include "base/crypto.h"
 #include "base/file.h"
 
 #include <sodium.h>
@@ -9,9 +10,7 @@
 
 scrim_status token_make(access_token *out, scrim_error *err)
 {
-    if (sodium_init() < 0) {
-        return error_set(err, SCRIM_ERR_IO, "libsodium could not start: the system gives no random numbers");
-    }
+    TRY(crypto_start(err));
     unsigned char random[TOKEN_CHARS / 2];
     randombytes_buf(random, sizeof random);
     (void)sodium_bin2hex(out->text, sizeof out->text, random, sizeof random);

@@ -46,6 +46,16 @@ bool client_is_gone(client *c)
     return poll(&watched, 1, 0) > 0 && (watched.revents & ~POLLIN) != 0;
 }
 
+static bool is_gone(void *context)
+{
+    return client_is_gone(context);
+}
+
+client_watch client_watch_of(client *c)
+{
+    return (client_watch){is_gone, c, NULL};
+}
+
 enum MHD_Result client_answer(client *c, unsigned status, const buf *headers, struct MHD_Response *response)
 {
     if (response == NULL) {

@@ -3,6 +3,7 @@
 #define SCRIM_GATEWAY_HTTP_CLIENT_H
 
 #include "base/buf.h"
+#include "gateway/screen.h"
 
 #include <microhttpd.h>
 
@@ -12,6 +13,7 @@ MUST_USE scrim_status client_read_headers(client *c, buf *headers, scrim_error *
 
 /* Whether it has hung up, or the server is stopping. libmicrohttpd does not tell while a handler is at work. */
 bool client_is_gone(client *c);
+client_watch client_watch_of(client *c);
 
 /* Takes over `response`, which is NULL if it could not be made. It gets those of `headers` that are relayed. */
 enum MHD_Result client_answer(client *c, unsigned status, const buf *headers, struct MHD_Response *response);

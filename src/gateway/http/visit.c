@@ -34,18 +34,13 @@ struct visit {
     buf error_body;
 };
 
-static bool is_gone(void *context)
-{
-    return client_is_gone(context);
-}
-
 visit *visit_open(venue *shared, client *c, const char *target)
 {
     visit *v = malloc(sizeof *v);
     if (v == NULL) {
         return NULL;
     }
-    *v = (visit){.shared = shared, .client = c, .body.max_len = REQUEST_MAX_BYTES, .relay.watch = {is_gone, c, NULL}};
+    *v = (visit){.shared = shared, .client = c, .body.max_len = REQUEST_MAX_BYTES, .relay.watch = client_watch_of(c)};
     if (buf_printf(&v->in.target, NULL, "%s", target) != SCRIM_OK) {
         visit_close(v);
         return NULL;

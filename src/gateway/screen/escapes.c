@@ -1,9 +1,9 @@
 #include "gateway/screen/escapes.h"
 
 #include "base/utf8.h"
+#include "json/escape.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 /* Where one ends. Up to the next, both texts are the same. */
 typedef struct {
@@ -17,40 +17,14 @@ void unescaped_free(unescaped *u)
     buf_free(&u->escapes);
 }
 
-/* The code of the \u escape at `at`, or -1. */
-static int32_t read_code(str text, size_t at)
-{
-    char digits[5] = {0};
-    if (text.len - at < 6 || text.ptr[at] != '\\' || text.ptr[at + 1] != 'u') {
-        return -1;
-    }
-    for (size_t i = 0; i < 4; i++) {
-        digits[i] = text.ptr[at + 2 + i];
-        if (!isxdigit((unsigned char)digits[i])) {
-            return -1;
-        }
-    }
-    return (int32_t)strtol(digits, NULL, 16);
-}
-
 /* The length of the escape at `at`, or 0 if it is none of JSON's. */
 static size_t read_escape(int32_t *character, str text, size_t at)
 {
-    static const char letters[] = "\"\\/bfnrt";
-    static const char meanings[] = "\"\\/\b\f\n\r\t";
-    const char *letter = at + 1 < text.len ? memchr(letters, text.ptr[at + 1], sizeof letters - 1) : NULL;
-    if (letter != NULL) {
-        *character = (unsigned char)meanings[letter - letters];
-        return 2;
+    size_t end = at;
+    if (escape_len(str_slice(text, at, text.len)) > 0) {
+        *character = escape_readable(escape_next(text, &end));
     }
-    int32_t code = read_code(text, at);
-    int32_t low = code >= 0xD800 && code < 0xDC00 ? read_code(text, at + 6) : -1;
-    if (low >= 0xDC00 && low < 0xE000) {
-        *character = 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
-        return 12;
-    }
-    *character = code > 0 && utf8proc_codepoint_valid(code) ? code : 0xFFFD;
-    return code >= 0 ? 6 : 0;
+    return end - at;
 }
 
 typedef struct {
